@@ -1,0 +1,34 @@
+#ifndef BE_BASE_CLOCK_H
+#define BE_BASE_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+static inline int64_t be_clock_ns(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static inline int64_t be_now_ns(void) {
+    return be_clock_ns(CLOCK_MONOTONIC);
+}
+
+static inline double be_since_ns(int64_t start_ns) {
+    return (double)(be_now_ns() - start_ns);
+}
+
+/* The time since *mark_ns, which then moves to now. */
+static inline double be_lap_ns(int64_t *mark_ns) {
+    const int64_t start_ns = *mark_ns;
+    *mark_ns = be_now_ns();
+    return (double)(*mark_ns - start_ns);
+}
+
+static inline void be_sleep_ns(int64_t duration_ns) {
+    const struct timespec duration = {.tv_sec = duration_ns / 1000000000,
+                                      .tv_nsec = duration_ns % 1000000000};
+    nanosleep(&duration, NULL);
+}
+
+#endif

@@ -1,0 +1,52 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+be_path be_pathf(const char *format, ...) {
+    be_path result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+be_status be_make_folder(const char *path, be_error *error) {
+    size_t length = 0;
+    do {
+        length += strspn(path + length, "/");
+        length += strcspn(path + length, "/");
+        if (mkdir(be_pathf("%.*s", (int)length, path).text, 0777) != 0 && errno != EEXIST)
+            return BE_FAIL(error, BE_FAILED, "cannot create the folder '%s': %s", path,
+                           strerror(errno));
+    } while (path[length]);
+    return BE_OK;
+}
+
+be_status be_draft_open(be_draft *draft, const char *path, be_error *error) {
+    draft->path = be_pathf("%s", path);
+    draft->temporary = be_pathf("%s.%d.tmp", path, (int)getpid());
+    draft->stream = fopen(draft->temporary.text, "we");
+    if (!draft->stream)
+        return BE_FAIL(error, BE_FAILED, "cannot write %s: %s", path, strerror(errno));
+    return BE_OK;
+}
+
+be_status be_draft_publish(be_draft *draft, be_error *error) {
+    const bool written = !ferror(draft->stream);
+    if (fclose(draft->stream) == 0 && written &&
+        rename(draft->temporary.text, draft->path.text) == 0)
+        return BE_OK;
+    const int cause = errno;
+    unlink(draft->temporary.text);
+    return BE_FAIL(error, BE_FAILED, "cannot write %s: %s", draft->path.text, strerror(cause));
+}
+
+void be_draft_discard(be_draft *draft) {
+    fclose(draft->stream);
+    unlink(draft->temporary.text);
+}

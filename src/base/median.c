@@ -1,0 +1,39 @@
+#include "base/median.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int ascending(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Each sample falls below the true median like a fair coin, whatever the distribution. So the
+ * interval may drop k samples from each end as long as P(at most k heads) stays within 2.5%. */
+static size_t droppable(size_t count) {
+    double exactly = ldexp(1, -(int)count), at_most = exactly;
+    for (size_t k = 0;; k++) {
+        exactly *= (double)(count - k) / (double)(k + 1);
+        at_most += exactly;
+        if (at_most > 0.025)
+            return k;
+    }
+}
+
+be_interval be_median(const double *values, size_t count) {
+    double sorted[BE_MAX_SAMPLES];
+    memcpy(sorted, values, count * sizeof *values);
+    qsort(sorted, count, sizeof *sorted, ascending);
+    const size_t dropped = droppable(count);
+    return (be_interval){.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+                         .low = sorted[dropped],
+                         .high = sorted[count - 1 - dropped]};
+}
+
+be_interval be_median_ratio(const double *a, const double *b, size_t count) {
+    double ratios[BE_MAX_SAMPLES];
+    for (size_t i = 0; i < count; i++)
+        ratios[i] = a[i] / b[i];
+    return be_median(ratios, count);
+}

@@ -1,0 +1,21 @@
+#ifndef BE_BASE_MEDIAN_H
+#define BE_BASE_MEDIAN_H
+
+#include <stddef.h>
+
+enum {
+    BE_MIN_SAMPLES = 6, /* the fewest whose range holds the true median 95% of the time */
+    BE_MAX_SAMPLES = 200
+};
+
+typedef struct be_interval {
+    double median, low, high;
+} be_interval;
+
+/* The median of 1 to BE_MAX_SAMPLES values, with its distribution-free 95% interval. */
+be_interval be_median(const double *values, size_t count);
+
+/* The same for a[i] / b[i]. Pairing samples of one round cancels the drift that they share. */
+be_interval be_median_ratio(const double *a, const double *b, size_t count);
+
+#endif

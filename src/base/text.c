@@ -1,0 +1,47 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+be_text be_textf(const char *format, ...) {
+    be_text result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+be_text be_format_number(double value) {
+    if (fabs(value) < 999.5)
+        return be_textf(fabs(value) < 1e-4 && value != 0 ? "%.2g" : "%.3g", value);
+    const double step = pow(10, floor(log10(fabs(value))) - 2);
+    return be_textf("%.0f", round(value / step) * step);
+}
+
+static be_text scaled(double value, double step, const char *const *units) {
+    while (fabs(value) >= step - 0.5 && units[1]) {
+        value /= step;
+        units++;
+    }
+    return be_textf("%s%s", be_format_number(value).text, *units);
+}
+
+be_text be_format_count(double count) {
+    return scaled(count, 1000, (const char *const[]){"", "k", "M", "G", "T", NULL});
+}
+
+be_text be_format_ns(double ns) {
+    return scaled(ns, 1000, (const char *const[]){" ns", " µs", " ms", " s", NULL});
+}
+
+be_text be_format_bytes(double bytes) {
+    return scaled(bytes, 1024, (const char *const[]){" B", " KiB", " MiB", " GiB", " TiB", NULL});
+}
+
+size_t be_text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text++)
+        width += ((unsigned char)*text & 0xc0) != 0x80;
+    return width;
+}

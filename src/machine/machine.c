@@ -1,0 +1,92 @@
+#include "machine/machine.h"
+
+#include "base/clock.h"
+#include "machine/placement.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *const be_isa_names[3] = {
+    [BE_ISA_PORTABLE] = "portable", [BE_ISA_AVX2] = "avx2", [BE_ISA_AVX512] = "avx512"};
+
+#ifdef __x86_64__
+/* These are the features that the Makefile turns on for each variant. */
+static be_isa widest_isa(void) {
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+        !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
+        return BE_ISA_PORTABLE;
+    const bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl");
+    return avx512 ? BE_ISA_AVX512 : BE_ISA_AVX2;
+}
+#else
+static be_isa widest_isa(void) {
+    return BE_ISA_PORTABLE;
+}
+#endif
+
+static void limit_cpus(be_machine *machine, unsigned cpus, const char *cause) {
+    if (cpus < machine->usable_cpus) {
+        machine->usable_cpus = cpus;
+        machine->limited_by = cause;
+    }
+}
+
+void be_machine_apply_limits(be_machine *machine, unsigned mask_cpus) {
+    machine->usable_cpus = machine->topology.online_cpus;
+    machine->limited_by = "none";
+    limit_cpus(machine, machine->topology.cpuset_cpus, "cpuset");
+    limit_cpus(machine, BE_MIN(machine->topology.cpu_count, mask_cpus), "affinity");
+    /* Rounded down: two busy threads on a quota of 1.5 CPUs are stopped in every period. */
+    if (machine->limits.quota_cpus > 0)
+        limit_cpus(machine, (unsigned)BE_MAX(1, machine->limits.quota_cpus), "quota");
+}
+
+be_status be_machine_load(be_machine *machine, be_error *error) {
+    const int64_t start_ns = be_now_ns();
+    BE_TRY(be_topology_load(&machine->topology, NULL, error));
+    be_limits_read(&machine->limits, "");
+    be_mask mask;
+    be_machine_apply_limits(machine,
+                            be_mask_get(pthread_self(), &mask) ? be_mask_count(&mask) : UINT_MAX);
+    machine->isa = widest_isa();
+    machine->load_ns = be_since_ns(start_ns);
+    return BE_OK;
+}
+
+void be_machine_free(be_machine *machine) {
+    be_topology_free(&machine->topology);
+}
+
+static bool allows(const be_topology *topology, unsigned long os_index) {
+    for (unsigned i = 0; i < topology->cpu_count; i++)
+        if (topology->cpus[i].os_index == os_index)
+            return true;
+    return false;
+}
+
+/* Steal is the eighth number on each CPU's line. */
+static double stolen_ticks(const be_topology *topology) {
+    FILE *file = fopen("/proc/stat", "re");
+    if (!file)
+        return 0;
+    double total = 0;
+    for (char line[512]; fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0;) {
+        char *at = line + 3;
+        if (!isdigit((unsigned char)*at) || !allows(topology, strtoul(at, &at, 10)))
+            continue;
+        for (int column = 1; column < 8; column++)
+            (void)strtod(at, &at);
+        total += strtod(at, NULL);
+    }
+    fclose(file);
+    return total;
+}
+
+be_disturbance be_disturbance_read(const be_machine *machine) {
+    return (be_disturbance){
+        .throttled_periods = be_read_number(machine->limits.throttle_file.text, "nr_throttled "),
+        .stolen_ns = stolen_ticks(&machine->topology) * 1e9 / (double)sysconf(_SC_CLK_TCK)};
+}

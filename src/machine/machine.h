@@ -1,0 +1,35 @@
+/* The part of the machine that this process has been given. */
+#ifndef BE_MACHINE_MACHINE_H
+#define BE_MACHINE_MACHINE_H
+
+#include "machine/cgroup.h"
+#include "machine/topology.h"
+
+#include <breakeven/workload.h>
+
+typedef struct be_machine {
+    be_topology topology;
+    be_limits limits;
+    unsigned usable_cpus;   /* the default ceiling for thread counts */
+    const char *limited_by; /* "none", "cpuset", "affinity" or "quota" */
+    be_isa isa;
+    double load_ns; /* what finding all this out took; be_pool_create pays it too */
+} be_machine;
+
+extern const char *const be_isa_names[3];
+
+be_status be_machine_load(be_machine *machine, be_error *error);
+void be_machine_free(be_machine *machine);
+
+/* Sets usable_cpus and limited_by from the topology, the limits and the size of the real mask. */
+void be_machine_apply_limits(be_machine *machine, unsigned mask_cpus);
+
+/* Running totals of what takes the CPUs away from a measurement. */
+typedef struct be_disturbance {
+    double throttled_periods;
+    double stolen_ns; /* by the hypervisor, from the allowed CPUs together; it moves in ticks */
+} be_disturbance;
+
+be_disturbance be_disturbance_read(const be_machine *machine);
+
+#endif
