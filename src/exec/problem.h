@@ -1,0 +1,26 @@
+/* A workload with everything but the size chosen. */
+#ifndef BE_EXEC_PROBLEM_H
+#define BE_EXEC_PROBLEM_H
+
+#include "base/text.h"
+
+#include <breakeven/workload.h>
+
+typedef struct be_problem {
+    be_workload workload; /* with the defaults filled in */
+    double params[BE_MAX_PARAMS];
+    uint64_t seed;
+    be_isa isa;
+} be_problem;
+
+be_problem be_problem_of(const be_workload *workload, uint64_t seed, be_isa isa);
+
+unsigned be_param_count(const be_workload *workload);
+
+/* Whether the workload has the parameter that "KEY=VALUE" names. */
+bool be_problem_takes(const be_problem *problem, const char *setting);
+
+/* Applies "KEY=VALUE". */
+be_status be_problem_set(be_problem *problem, const char *setting, be_error *error);
+
+#endif

@@ -1,0 +1,118 @@
+/* References are slow on purpose, so each distinct answer meets the reference once. An answer whose
+ * digest equals that of one that passed is the same answer. */
+#include "exec/verify.h"
+
+#include "base/random.h"
+#include "exec/split.h"
+
+#include <stdatomic.h>
+
+enum { BLOCK_BYTES = 1 << 16, LANES = 4 };
+
+typedef struct region {
+    unsigned char *bytes;
+    uint64_t count;
+    atomic_uint_least64_t digest;
+} region;
+
+static uint64_t digest_block(const unsigned char *bytes, uint64_t count, uint64_t salt) {
+    uint64_t lanes[LANES] = {1, 2, 3, 4}, at = 0;
+    for (; at + sizeof lanes <= count; at += sizeof lanes) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            uint64_t word;
+            memcpy(&word, bytes + at + lane * sizeof word, sizeof word);
+            lanes[lane] = (lanes[lane] ^ word) * 0x9e3779b97f4a7c15U;
+            lanes[lane] ^= lanes[lane] >> 29;
+        }
+    }
+    uint64_t digest = be_mix(salt + 1);
+    for (size_t lane = 0; lane < LANES; lane++)
+        digest = be_mix(digest ^ lanes[lane]);
+    for (; at < count; at++)
+        digest = be_mix(digest + bytes[at] + 1);
+    return digest;
+}
+
+static void digest_blocks(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+    (void)worker;
+    region *whole = context;
+    uint64_t sum = 0;
+    for (uint64_t at = begin * BLOCK_BYTES; at < end * BLOCK_BYTES; at += BLOCK_BYTES)
+        sum += digest_block(whole->bytes + at, BE_MIN(BLOCK_BYTES, whole->count - at), at);
+    atomic_fetch_add(&whole->digest, sum);
+}
+
+static uint64_t digest_answer(const be_task *task) {
+    uint64_t digest = digest_block(task->result.bytes, sizeof task->result.bytes, 0);
+    for (unsigned i = 0; i < BE_MAX_BUFFERS; i++) {
+        if (task->job.layout[i].role != BE_OUTPUT)
+            continue;
+        region output = {.bytes = task->job.buffers[i], .count = task->bytes[i]};
+        be_task_help(task, be_ceil_div(output.count, BLOCK_BYTES), digest_blocks, &output);
+        digest = be_mix(digest ^ output.digest);
+    }
+    return digest;
+}
+
+static void poison_bytes(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+    (void)worker;
+    memset((char *)context + begin, BE_POISON, end - begin);
+}
+
+static bool is_written(const be_task *task, unsigned buffer) {
+    return task->job.layout[buffer].role == BE_OUTPUT ||
+           task->job.layout[buffer].role == BE_SCRATCH;
+}
+
+static void poison(be_task *task) {
+    memset(task->result.bytes, BE_POISON, sizeof task->result.bytes);
+    for (unsigned i = 0; i < BE_MAX_BUFFERS; i++)
+        if (is_written(task, i))
+            be_task_help(task, task->bytes[i] + BE_SLACK_BYTES, poison_bytes, task->job.buffers[i]);
+}
+
+void be_task_poison(be_task *task) {
+    if (!task->workload->check && task->right_count == 0) {
+        poison(task);
+        be_run_whole(task);
+        task->right_answers[task->right_count++] = digest_answer(task);
+    }
+    poison(task);
+}
+
+static be_status check_slack(const be_task *task, be_error *error) {
+    for (unsigned i = 0; i < BE_MAX_BUFFERS; i++) {
+        const unsigned char *bytes = task->job.buffers[i];
+        for (unsigned at = 0; is_written(task, i) && at < BE_SLACK_BYTES; at++)
+            if (bytes[task->bytes[i] + at] != BE_POISON)
+                return BE_FAIL(error, BE_WRONG, "buffer %u was written past its end", i);
+    }
+    return BE_OK;
+}
+
+static be_status check_answer(be_task *task, be_error *error) {
+    const uint64_t digest = digest_answer(task);
+    for (unsigned i = 0; i < task->right_count; i++)
+        if (task->right_answers[i] == digest)
+            return BE_OK;
+    if (!task->workload->check)
+        return BE_FAIL(error, BE_WRONG,
+                       "the output differs from the serial run's. Ranges may be racing; if it is "
+                       "only rounding, give the workload a check function");
+    *error = (be_error){"the workload's check failed"};
+    if (task->workload->check(&task->job, error) != BE_OK)
+        return BE_WRONG;
+    if (task->right_count < BE_COUNT(task->right_answers))
+        task->right_answers[task->right_count++] = digest;
+    return BE_OK;
+}
+
+be_status be_task_verify(be_task *task, be_error *error) {
+    if (check_slack(task, error) != BE_OK || check_answer(task, error) != BE_OK) {
+        be_error_prefix(error, "wrong answer");
+        return BE_WRONG;
+    }
+    const be_delivery delivery = task->delivery;
+    task->delivery.deliver = NULL;
+    return delivery.deliver ? delivery.deliver(task, delivery.context, error) : BE_OK;
+}

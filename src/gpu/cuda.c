@@ -1,0 +1,183 @@
+/* The table of GPU calls, over the CUDA runtime. */
+#include "gpu/api.h"
+#include "gpu/empty.h"
+
+#include <cuda_runtime_api.h>
+
+_Static_assert((int)cudaErrorMemoryAllocation == BE_CUDA_NO_MEMORY, "api.h repeats this code");
+
+static be_text explain(int code) {
+    (void)cudaGetLastError();
+    int driver = 0;
+    switch (code) {
+    case cudaErrorInsufficientDriver:
+        /* A missing driver and an old one share this code; only the version tells them apart. */
+        if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+            return be_textf("no NVIDIA driver is installed");
+        return be_textf("the driver supports CUDA %d.%d, but this build needs %d; update the "
+                        "driver or build with an older toolkit",
+                        driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion:
+        return be_textf("this build has no code for the GPU (CUDA error %d); rebuild on this "
+                        "machine, or set CUDA_ARCH",
+                        code);
+    default:
+        return be_textf("%s (CUDA error %d)", cudaGetErrorString((cudaError_t)code), code);
+    }
+}
+
+static int start_driver(int *device_count) {
+    *device_count = 0;
+    return (int)cudaGetDeviceCount(device_count);
+}
+
+static int start_context(int device) {
+    return (int)cudaSetDevice(device);
+}
+
+static int describe(int device, be_gpu_info *info) {
+    struct cudaDeviceProp properties;
+    size_t free_bytes = 0, total_bytes = 0;
+    cudaError_t code = cudaGetDeviceProperties(&properties, device);
+    if (code == cudaSuccess)
+        code = cudaMemGetInfo(&free_bytes, &total_bytes);
+    if (code != cudaSuccess)
+        return (int)code;
+    *info = (be_gpu_info){.name = be_textf("%s", properties.name),
+                          .memory_bytes = total_bytes,
+                          .free_bytes = free_bytes,
+                          .capability = properties.major * 10 + properties.minor,
+                          .multiprocessors = properties.multiProcessorCount,
+                          .copy_engines = properties.asyncEngineCount,
+                          .runtime_version = CUDART_VERSION};
+    return (int)cudaDriverGetVersion(&info->driver_version);
+}
+
+static int allocate(void **device, size_t bytes) {
+    return (int)cudaMalloc(device, bytes);
+}
+
+static int release(void *device) {
+    return (int)cudaFree(device);
+}
+
+static int allocate_host(void **host, size_t bytes) {
+    return (int)cudaHostAlloc(host, bytes, cudaHostAllocMapped);
+}
+
+static int release_host(void *host) {
+    return (int)cudaFreeHost(host);
+}
+
+static int pin(void *host, size_t bytes) {
+    return (int)cudaHostRegister(host, bytes, cudaHostRegisterMapped);
+}
+
+static int unpin(void *host) {
+    return (int)cudaHostUnregister(host);
+}
+
+static int copy_in(void *device, const void *host, size_t bytes, void *stream) {
+    return (int)cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream);
+}
+
+static int copy_out(void *host, const void *device, size_t bytes, void *stream) {
+    return (int)cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream);
+}
+
+static int fill(void *device, int byte, size_t bytes, void *stream) {
+    return (int)cudaMemsetAsync(device, byte, bytes, stream);
+}
+
+static int stream_create(void **stream) {
+    return (int)cudaStreamCreateWithFlags((cudaStream_t *)stream, cudaStreamNonBlocking);
+}
+
+static int stream_destroy(void *stream) {
+    return (int)cudaStreamDestroy(stream);
+}
+
+static int stream_wait(void *stream) {
+    return (int)cudaStreamSynchronize(stream);
+}
+
+static int stream_follow(void *stream, void *event) {
+    return (int)cudaStreamWaitEvent(stream, event, 0);
+}
+
+static int event_create(void **event, bool timed) {
+    return (int)cudaEventCreateWithFlags((cudaEvent_t *)event,
+                                         timed ? cudaEventDefault : cudaEventDisableTiming);
+}
+
+static int event_destroy(void *event) {
+    return (int)cudaEventDestroy(event);
+}
+
+static int event_record(void *event, void *stream) {
+    return (int)cudaEventRecord(event, stream);
+}
+
+static int event_elapsed(void *start, void *stop, double *ns) {
+    float ms = 0;
+    cudaError_t code = cudaEventSynchronize(stop);
+    if (code == cudaSuccess)
+        code = cudaEventElapsedTime(&ms, start, stop);
+    *ns = (double)ms * 1e6;
+    return (int)code;
+}
+
+static int graph_begin(void *stream) {
+    return (int)cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal);
+}
+
+static int graph_end(void *stream, void **graph) {
+    cudaGraph_t captured;
+    cudaError_t code = cudaStreamEndCapture(stream, &captured);
+    if (code != cudaSuccess)
+        return (int)code;
+    code = cudaGraphInstantiate((cudaGraphExec_t *)graph, captured, 0);
+    cudaGraphDestroy(captured);
+    return (int)code;
+}
+
+static int graph_launch(void *graph, void *stream) {
+    return (int)cudaGraphLaunch(graph, stream);
+}
+
+static int graph_destroy(void *graph) {
+    return (int)cudaGraphExecDestroy(graph);
+}
+
+const be_gpu_api *be_cuda(void) {
+    static const be_gpu_api api = {
+        .explain = explain,
+        .start_driver = start_driver,
+        .start_context = start_context,
+        .describe = describe,
+        .allocate = allocate,
+        .release = release,
+        .allocate_host = allocate_host,
+        .release_host = release_host,
+        .pin = pin,
+        .unpin = unpin,
+        .copy_in = copy_in,
+        .copy_out = copy_out,
+        .fill = fill,
+        .launch_empty = be_launch_empty,
+        .stream_create = stream_create,
+        .stream_destroy = stream_destroy,
+        .stream_wait = stream_wait,
+        .stream_follow = stream_follow,
+        .event_create = event_create,
+        .event_destroy = event_destroy,
+        .event_record = event_record,
+        .event_elapsed = event_elapsed,
+        .graph_begin = graph_begin,
+        .graph_end = graph_end,
+        .graph_launch = graph_launch,
+        .graph_destroy = graph_destroy,
+    };
+    return &api;
+}
