@@ -1,0 +1,77 @@
+#include "analysis/pairs.h"
+
+#include <math.h>
+
+const be_measurement *be_entrant_first(const be_study *study, int entrant) {
+    BE_EACH_MEASUREMENT(m, study) {
+        if (m->entrant == entrant && m->config.executor)
+            return m;
+    }
+    return NULL;
+}
+
+bool be_on_curve(const be_measurement *m) {
+    return m->stage == BE_STAGE_GRID && m->config.executor &&
+           (m->serves.challenger == 0 || m->serves.challenger == m->entrant);
+}
+
+size_t be_pairs_list(const be_study *study, be_pair pairs[2 * BE_MAX_ENTRANTS]) {
+    bool threads = false;
+    BE_EACH_MEASUREMENT(m, study) {
+        threads |=
+            m->config.executor && m->config.executor->threaded && !m->config.executor->on_gpu;
+    }
+    size_t count = 0;
+    for (int entrant = 1; entrant < BE_MAX_ENTRANTS; entrant++) {
+        const be_measurement *first = be_entrant_first(study, entrant);
+        if (first)
+            pairs[count++] = (be_pair){.challenger = entrant};
+        if (first && first->config.executor->on_gpu && threads)
+            pairs[count++] = (be_pair){.challenger = entrant, .best_cpu = true};
+    }
+    return count;
+}
+
+be_duel be_duel_of(const be_measurement *baseline, const be_measurement *challenger) {
+    const size_t rounds = BE_MIN(baseline->samples.count, challenger->samples.count);
+    return (be_duel){.size = challenger->size,
+                     .ratio = be_median_ratio(challenger->samples.ns, baseline->samples.ns, rounds),
+                     .baseline = baseline,
+                     .challenger = challenger};
+}
+
+/* A race's measurements stand together in the study. */
+static const be_measurement *baseline_for(const be_study *study, const be_measurement *challenger,
+                                          bool best_cpu) {
+    const be_measurement *m = challenger, *best = NULL;
+    while (m > study->measurements && m[-1].race == challenger->race)
+        m--;
+    for (; m < study->measurements + study->count && m->race == challenger->race; m++) {
+        const bool eligible =
+            m->config.executor && (best_cpu ? !m->config.executor->on_gpu : m->entrant == 0);
+        if (eligible && (!best || m->time.median < best->time.median))
+            best = m;
+    }
+    return best;
+}
+
+void be_pair_duels(const be_study *study, be_pair pair, be_duels *duels) {
+    duels->count = 0;
+    BE_EACH_MEASUREMENT(m, study) {
+        const bool serves =
+            m->serves.challenger == pair.challenger && m->serves.best_cpu == pair.best_cpu;
+        if (m->entrant != pair.challenger || !m->config.executor || !m->size ||
+            !(serves || be_on_curve(m)))
+            continue;
+        const be_measurement *baseline = baseline_for(study, m, pair.best_cpu);
+        if (baseline)
+            be_duels_add(duels, be_duel_of(baseline, m));
+    }
+}
+
+double be_calls_to_repay(const be_duel *duel, double one_off_ns) {
+    const double lead_ns = duel->baseline->time.median - duel->challenger->time.median;
+    if (be_ratio_side(duel->ratio) <= 0 || lead_ns <= 0)
+        return 0;
+    return fmax(1, ceil(one_off_ns / lead_ns));
+}

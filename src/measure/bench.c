@@ -1,0 +1,68 @@
+#include "measure/bench.h"
+
+#include "base/clock.h"
+
+double be_bench_left_ns(const be_bench *bench) {
+    const double left_ns = -be_since_ns(bench->deadline_ns);
+    return BE_MAX(0, left_ns);
+}
+
+void be_bench_progress(const be_bench *bench, const char *activity) {
+    if (bench->progress)
+        bench->progress(bench->progress_context, activity);
+}
+
+be_status be_bench_problem(const be_bench *bench, const be_workload *workload, be_problem *problem,
+                           be_error *error) {
+    *problem = be_problem_of(workload, bench->seed, bench->isa);
+    for (const char *const *setting = bench->settings; setting && *setting; setting++)
+        if (be_problem_takes(problem, *setting))
+            BE_TRY(be_problem_set(problem, *setting, error));
+    return BE_OK;
+}
+
+typedef struct watch {
+    const be_machine *machine;
+    be_disturbance before;
+} watch;
+
+static int64_t real_clock(void *context) {
+    (void)context;
+    return be_now_ns();
+}
+
+static bool disturbed(void *context, double round_ns) {
+    watch *state = context;
+    const be_disturbance before = state->before, now = be_disturbance_read(state->machine);
+    state->before = now;
+    /* A stolen tick means little in a round that lasts for hundreds. */
+    return now.throttled_periods > before.throttled_periods ||
+           now.stolen_ns - before.stolen_ns > 0.1 * round_ns;
+}
+
+double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns) {
+    watch state = {.machine = &bench->rig->machine};
+    const be_sampler sampler = {.context = &state,
+                                .now_ns = real_clock,
+                                .disturbed = disturbed,
+                                .random = &bench->order,
+                                .budget_ns = budget_ns,
+                                .precision = bench->precision};
+    bench->races++;
+    return be_sample(&sampler, contenders, count);
+}
+
+be_status be_bench_record(be_bench *bench, const be_contender *contender,
+                          be_measurement *measurement, be_error *error) {
+    if (contender->status != BE_OK)
+        return be_journal_note(bench->journal, contender->status, measurement->label,
+                               contender->error.message, error);
+    measurement->race = bench->races;
+    measurement->samples = contender->samples;
+    return be_journal_add(bench->journal, "measurement", be_measurement_to_json(measurement),
+                          error);
+}
+
+be_status be_bench_facts(be_bench *bench, json_t *facts, be_error *error) {
+    return be_journal_add(bench->journal, "facts", json_pack("{so}", "facts", facts), error);
+}

@@ -1,0 +1,47 @@
+/* What an experiment has to work with: the hardware, the journal and a share of the time. */
+#ifndef BE_MEASURE_BENCH_H
+#define BE_MEASURE_BENCH_H
+
+#include "measure/sampler.h"
+#include "results/journal.h"
+
+#define BE_TOO_FEW_FRESH "fresh CUDA processes take too long for this budget; raise --budget"
+
+typedef struct be_bench {
+    be_rig *rig;
+    be_journal *journal;
+    uint64_t seed;
+    be_isa isa;
+    be_pin pin;
+    const char *const *settings; /* "KEY=VALUE" for any workload that has KEY; ends with NULL */
+    bool quick;
+    double precision;
+    int64_t deadline_ns;
+    void (*progress)(void *context, const char *activity); /* optional */
+    void *progress_context;
+
+    be_random order; /* shuffles the rounds */
+    int races;
+} be_bench;
+
+/* The time until the deadline; never negative. */
+double be_bench_left_ns(const be_bench *bench);
+
+void be_bench_progress(const be_bench *bench, const char *activity);
+
+/* The workload with the bench's seed, instruction set and settings. */
+be_status be_bench_problem(const be_bench *bench, const be_workload *workload, be_problem *problem,
+                           be_error *error);
+
+/* Samples the contenders on the real clock, as one new race. Returns the mean time of a round. */
+double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns);
+
+/* Writes the contender's samples into the measurement and journals it as part of the latest race.
+ * If the contender failed, it journals that under the measurement's label. */
+be_status be_bench_record(be_bench *bench, const be_contender *contender,
+                          be_measurement *measurement, be_error *error);
+
+/* Journals facts that are no timings, and takes over the object's reference. */
+be_status be_bench_facts(be_bench *bench, json_t *facts, be_error *error);
+
+#endif

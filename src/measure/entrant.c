@@ -1,0 +1,98 @@
+#include "measure/entrant.h"
+
+#include "base/clock.h"
+
+/* The work is behind a pointer into another file, so the compiler can neither drop nor hoist it. */
+static be_status run_calls(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
+    (void)elapsed_ns;
+    be_runner *runner = &((be_entrant *)self)->runner;
+    be_runner_fn *run = runner->config.executor->run;
+    for (uint64_t call = 0; call < calls; call++)
+        BE_TRY(run(runner, error));
+    return BE_OK;
+}
+
+static be_status profile_call(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
+    (void)calls;
+    be_entrant *entrant = self;
+    be_phases phases = {0};
+    BE_TRY(entrant->runner.config.executor->profile(&entrant->runner, &phases, error));
+    for (unsigned phase = 0; phase < BE_PHASES; phase++)
+        entrant->phase_ns[phase][entrant->profiles] = phases.ns[phase];
+    entrant->profiles++;
+    *elapsed_ns = be_phases_total(&phases);
+    return BE_OK;
+}
+
+static be_status enter(void *self, be_error *error) {
+    return be_runner_enter(&((be_entrant *)self)->runner, error);
+}
+
+static void leave(void *self) {
+    be_runner_leave(&((be_entrant *)self)->runner);
+}
+
+static int64_t cpu_ns(void *self) {
+    const be_pool *pool = ((be_entrant *)self)->runner.pool;
+    return pool ? be_pool_cpu_ns(pool) : be_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+/* A race between threads can go well once, so a cheap call is checked several times. */
+static be_status verify(be_runner *runner, be_error *error) {
+    const int64_t start_ns = be_now_ns();
+    for (int checks = 0; checks < 8 && be_since_ns(start_ns) < 500e3; checks++)
+        BE_TRY(be_runner_verify(runner, error));
+    return BE_OK;
+}
+
+void be_entrant_open(be_entrant *entrant, be_task *task, const be_config *config,
+                     be_contender *contender) {
+    const be_executor *executor = config->executor;
+    entrant->profiles = 0;
+    *contender = (be_contender){.self = entrant,
+                                .run = executor->fresh ? profile_call : run_calls,
+                                .enter = enter,
+                                .leave = leave,
+                                .cpu_ns = executor->fresh ? NULL : cpu_ns,
+                                .self_timed = executor->fresh,
+                                .single = executor->fresh,
+                                .apart = executor->streamed && config->memory != BE_MEMORY_PINNED};
+    contender->status = be_runner_open(&entrant->runner, task, config, &contender->error);
+    /* A fresh process checks its own answer, every time. */
+    if (contender->status == BE_OK && !executor->fresh)
+        contender->status = verify(&entrant->runner, &contender->error);
+}
+
+static be_status profile_calls(be_entrant *entrant, size_t calls, be_error *error) {
+    double elapsed_ns;
+    BE_TRY(run_calls(entrant, 1, &elapsed_ns, error));
+    while (entrant->profiles < calls)
+        BE_TRY(profile_call(entrant, 1, &elapsed_ns, error));
+    return BE_OK;
+}
+
+void be_entrant_profile(be_entrant *entrant, be_contender *contender) {
+    if (contender->status != BE_OK || entrant->profiles)
+        return;
+    const double call_ns = be_median(contender->samples.ns, contender->samples.count).median;
+    contender->status = enter(entrant, &contender->error);
+    if (contender->status == BE_OK)
+        contender->status =
+            profile_calls(entrant, (size_t)BE_MIN(31, 1 + 20e6 / call_ns), &contender->error);
+    leave(entrant);
+}
+
+be_measurement be_entrant_measurement(const be_entrant *entrant) {
+    const be_runner *runner = &entrant->runner;
+    be_measurement measurement = {.size = runner->task->job.size,
+                                  .config = runner->config,
+                                  .pinned = runner->pool && be_pool_pinned(runner->pool),
+                                  .verified = true,
+                                  .one_off = runner->one_off,
+                                  .input_bytes = runner->task->input_bytes,
+                                  .output_bytes = runner->task->output_bytes};
+    for (unsigned phase = 0; entrant->profiles && phase < BE_PHASES; phase++)
+        measurement.phases.ns[phase] =
+            be_median(entrant->phase_ns[phase], entrant->profiles).median;
+    return measurement;
+}

@@ -1,0 +1,55 @@
+#include "measure/plan.h"
+
+enum { DEFAULT_STREAMS = 4 };
+
+static bool add_streamed(const be_choices *choices, be_config config, be_field *field) {
+    const be_list defaults = {.count = 2, .values = {1, DEFAULT_STREAMS}};
+    const be_list *streams = choices->streams.count ? &choices->streams : &defaults;
+    bool room = true;
+    for (size_t i = 0; i < streams->count; i++) {
+        config.streams = (unsigned)streams->values[i];
+        room &= be_field_add(field, config);
+    }
+    /* Pinned memory shows the GPU at its best, but pageable is what most programs have. */
+    config.memory = BE_MEMORY_PAGEABLE;
+    return room && (choices->memory_chosen || be_field_add(field, config));
+}
+
+static bool add_executor(const be_choices *choices, const be_list *threads,
+                         const be_executor *executor, be_field *field) {
+    be_config config = {.executor = executor,
+                        .pin = choices->pin,
+                        .memory = choices->memory,
+                        .chunk = choices->chunk};
+    if (executor->streamed)
+        return add_streamed(choices, config, field);
+    bool room = true;
+    for (size_t i = 0; i < (executor->threaded ? threads->count : 1); i++) {
+        config.threads = (unsigned)threads->values[i];
+        room &= be_field_add(field, config);
+    }
+    return room;
+}
+
+be_status be_field_plan(const be_machine *machine, const be_choices *choices, be_field *field,
+                        be_error *error) {
+    be_list threads = choices->threads;
+    if (!threads.count)
+        be_list_add_range(&threads, BE_MIN(2, machine->usable_cpus), machine->usable_cpus,
+                          BE_STEPS_DOUBLING);
+    *field = (be_field){0};
+    bool room = add_executor(choices, &threads, &be_executor_serial, field), serial_named = false;
+    const be_executor *const *executors =
+        choices->executor_count ? choices->executors : be_executors;
+    for (size_t i = 0; choices->executor_count ? i < choices->executor_count : !!executors[i];
+         i++) {
+        if (executors[i] != &be_executor_serial || serial_named)
+            room &= add_executor(choices, &threads, executors[i], field);
+        serial_named |= executors[i] == &be_executor_serial;
+    }
+    if (!room)
+        return BE_FAIL(error, BE_INVALID,
+                       "a sweep races at most %d configurations; shorten --threads or --streams",
+                       BE_MAX_ENTRANTS);
+    return BE_OK;
+}

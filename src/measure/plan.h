@@ -1,0 +1,24 @@
+/* Which configurations a sweep enters. */
+#ifndef BE_MEASURE_PLAN_H
+#define BE_MEASURE_PLAN_H
+
+#include "measure/sweep.h"
+
+enum { BE_MAX_CHOSEN = 16 };
+
+/* Empty lists stand for the defaults. */
+typedef struct be_choices {
+    size_t executor_count;
+    const be_executor *executors[BE_MAX_CHOSEN];
+    be_list threads, streams;
+    be_pin pin;
+    bool memory_chosen;
+    be_memory memory;
+    uint64_t chunk;
+} be_choices;
+
+/* Serial, then each executor with each count that it takes. A second serial races the first. */
+be_status be_field_plan(const be_machine *machine, const be_choices *choices, be_field *field,
+                        be_error *error);
+
+#endif

@@ -1,0 +1,123 @@
+#include "measure/sweep.h"
+
+#include "base/clock.h"
+#include "measure/refine.h"
+
+#include <math.h>
+
+static const double grid_share = 0.6; /* of a sweep's time; the rest refines and confirms */
+static const double cold_share = 0.4; /* the most that fresh processes may take */
+
+/* Large sizes have fewer rounds for the same time, so they get somewhat more of it. */
+static double share_of_rest(const be_list *sizes, size_t at) {
+    double weights = 0;
+    for (size_t i = at; i < sizes->count; i++)
+        weights += pow((double)sizes->values[i] / (double)sizes->values[at], 0.15);
+    return 1 / weights;
+}
+
+/* A cheap race is mostly overhead, and says nothing about the cost of a larger one. */
+static bool fits_budget(const be_bench *bench, const be_sweep *sweep, size_t at,
+                        const double *least_ns, double budget_ns) {
+    if (sweep->every_size || at == 0)
+        return true;
+    const double growth = (double)sweep->sizes.values[at] / (double)sweep->sizes.values[at - 1];
+    const double cost_ns = least_ns[at - 1] > 0.05 * budget_ns ? least_ns[at - 1] * growth : 0;
+    return cost_ns < be_bench_left_ns(bench);
+}
+
+static be_status skip_rest(be_bench *bench, be_sweep *sweep, size_t at, const be_race *race,
+                           const char *why, be_error *error) {
+    const be_text what = be_textf("%s%s", be_race_subject(race).text,
+                                  at + 1 < sweep->sizes.count ? " and more" : "");
+    sweep->sizes.count = at;
+    return be_journal_note(bench->journal, BE_UNAVAILABLE, what.text, why, error);
+}
+
+static be_status run_grid(be_bench *bench, be_sweep *sweep, be_pair serves, double *least_ns,
+                          be_error *error) {
+    const double budget_ns = be_bench_left_ns(bench);
+    for (size_t at = 0; at < sweep->sizes.count && !sweep->field.at[0].out; at++) {
+        const double grid_left_ns = be_bench_left_ns(bench) - (1 - grid_share) * budget_ns;
+        be_race race = {.problem = sweep->problem,
+                        .size = sweep->sizes.values[at],
+                        .budget_ns = grid_left_ns * share_of_rest(&sweep->sizes, at),
+                        .profile = at == 0 || at + 1 == sweep->sizes.count,
+                        .serves = serves};
+        if (!serves.challenger && !fits_budget(bench, sweep, at, least_ns, budget_ns))
+            return skip_rest(bench, sweep, at, &race, "no time is left; raise --budget", error);
+        be_error cause;
+        const be_status status = be_race_run(bench, &race, &sweep->field, &cause);
+        if (status == BE_UNAVAILABLE)
+            return skip_rest(bench, sweep, at, &race, cause.message, error);
+        if (status != BE_OK)
+            return BE_FAIL(error, status, "%s", cause.message);
+        least_ns[at] = race.least_ns;
+    }
+    return BE_OK;
+}
+
+static be_status run_stage(be_bench *bench, be_sweep *sweep, be_pair serves, be_error *error) {
+    double least_ns[BE_MAX_LIST] = {0};
+    BE_TRY(run_grid(bench, sweep, serves, least_ns, error));
+    return be_refine(bench, sweep, least_ns, error);
+}
+
+/* Evenly spaced, with the largest always among them. */
+static be_list thin_out(const be_list *sizes, size_t count) {
+    be_list kept = {0};
+    be_list_add(&kept, sizes->values[sizes->count - 1]);
+    for (size_t i = 0; i + 1 < count; i++)
+        be_list_add(&kept, sizes->values[i * (sizes->count - 1) / (count - 1)]);
+    return kept;
+}
+
+/* Fresh processes are raced first, while this one has no context, and on as many sizes as their
+ * share of the time allows. Their rivals are serial and the last, which is the widest, CPU entry.
+ */
+static be_status run_cold(be_bench *bench, const be_sweep *sweep, int entrant, be_error *error) {
+    const double budget_ns = be_bench_left_ns(bench) * cold_share;
+    const double size_ns = BE_MIN_SAMPLES * bench->rig->gpu.process_ns;
+    const char *name = sweep->field.at[entrant].config.executor->name;
+    if (2 * size_ns > budget_ns && !sweep->every_size)
+        return be_journal_note(bench->journal, BE_UNAVAILABLE, name, BE_TOO_FEW_FRESH, error);
+    be_sweep cold = *sweep;
+    cold.sizes = thin_out(&sweep->sizes, (size_t)fmax(2, grid_share * budget_ns / size_ns));
+    bool rival_found = false;
+    for (size_t i = cold.field.count - 1; i > 0; i--) {
+        be_entry *entry = &cold.field.at[i];
+        const bool rival = !rival_found && !entry->out && !entry->config.executor->on_gpu;
+        rival_found |= rival;
+        entry->out = !rival && (int)i != entrant;
+    }
+    const int64_t deadline_ns = bench->deadline_ns;
+    bench->deadline_ns = be_now_ns() + (int64_t)budget_ns;
+    const be_status status = run_stage(bench, &cold, (be_pair){.challenger = entrant}, error);
+    bench->deadline_ns = deadline_ns;
+    return status;
+}
+
+/* Workloads may round sizes, and two that round alike are one. */
+static be_list planned_sizes(be_bench *bench, const be_sweep *sweep) {
+    be_list sizes = {0};
+    for (size_t i = 0; i < sweep->sizes.count; i++) {
+        be_task task;
+        be_error ignored; /* the race at this size will meet it again */
+        be_task_plan(&task, bench->rig, sweep->problem, sweep->sizes.values[i], &ignored);
+        be_list_add(&sizes, task.job.size);
+    }
+    return sizes;
+}
+
+be_status be_sweep_run(be_bench *bench, const be_sweep *asked, be_error *error) {
+    be_sweep sweep = *asked;
+    sweep.sizes = planned_sizes(bench, asked);
+    BE_TRY(be_field_admit(bench, sweep.problem, &sweep.field, error));
+    for (be_entry *entry = sweep.field.at; entry < sweep.field.at + sweep.field.count; entry++) {
+        if (entry->config.executor->fresh && !entry->out) {
+            BE_TRY(run_cold(bench, &sweep, entry->entrant, error));
+            entry->out = true;
+        }
+    }
+    return run_stage(bench, &sweep, (be_pair){0}, error);
+}

@@ -1,0 +1,17 @@
+/* Races a field over a grid of sizes, then narrows and confirms each break-even point. */
+#ifndef BE_MEASURE_SWEEP_H
+#define BE_MEASURE_SWEEP_H
+
+#include "base/parse.h"
+#include "measure/race.h"
+
+typedef struct be_sweep {
+    const be_problem *problem;
+    be_list sizes;
+    be_field field;  /* entry 0 is serial */
+    bool every_size; /* go through the whole grid even if the budget runs out */
+} be_sweep;
+
+be_status be_sweep_run(be_bench *bench, const be_sweep *sweep, be_error *error);
+
+#endif

@@ -1,0 +1,55 @@
+/* One configuration at one size, with its raw samples. */
+#ifndef BE_RESULTS_MEASUREMENT_H
+#define BE_RESULTS_MEASUREMENT_H
+
+#include "base/median.h"
+#include "exec/executor.h"
+#include "results/json.h"
+
+typedef enum be_stop { BE_STOP_PRECISION, BE_STOP_BUDGET, BE_STOP_ROUNDS, BE_STOPS } be_stop;
+typedef enum be_stage { BE_STAGE_GRID, BE_STAGE_REFINE, BE_STAGE_CONFIRM, BE_STAGES } be_stage;
+
+extern const char *const be_stop_names[BE_STOPS];
+
+typedef struct be_samples {
+    size_t count;
+    double ns[BE_MAX_SAMPLES];    /* for one call; sample i is from round i */
+    bool flagged[BE_MAX_SAMPLES]; /* the round was throttled, or had time stolen */
+    uint64_t batch;               /* calls a sample */
+    double busy_cpus;             /* CPU time over wall time; 0 if unknown */
+    be_stop stop;
+} be_samples;
+
+/* A comparison within a sweep. Entrant 0 is serial. */
+typedef struct be_pair {
+    int challenger; /* an entrant; 0 in a race that serves every comparison */
+    bool best_cpu;  /* against the fastest CPU entrant at each size, and not against serial */
+} be_pair;
+
+typedef struct be_measurement {
+    const char *label;
+    const char *group; /* which of an experiment's cases it belongs to; may be "" */
+    uint64_t size;
+    be_config config; /* without an executor, it is no call of a workload */
+    bool pinned, verified;
+    int race; /* measurements of one race were sampled in the same rounds */
+    int entrant;
+    be_stage stage;
+    be_pair serves;
+    be_samples samples;
+    be_interval time; /* derived from the samples when a record is read */
+    be_phases phases, one_off;
+    uint64_t input_bytes, output_bytes;
+} be_measurement;
+
+json_t *be_measurement_to_json(const be_measurement *measurement);
+
+/* The measurement borrows its strings from json. */
+be_status be_measurement_from_json(json_t *json, be_measurement *measurement, be_error *error);
+
+size_t be_flagged_count(const be_samples *samples);
+
+/* The speed of a copy phase, or NaN. */
+double be_copy_gb_per_s(const be_measurement *measurement, be_phase phase);
+
+#endif
