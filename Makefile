@@ -1,0 +1,42 @@
+# make              build build/breakeven; installs nothing
+# make experiments  install what is missing, build, measure, and plot into plots/local/
+# make test         install what is missing, build, and run the tests
+# make lint         check formatting, and run clang-tidy and shellcheck
+#
+# ARGS=...       options for `breakeven experiments`, such as ARGS=--quick
+# NO_INSTALL=1   print the install command instead of running it
+# CUDA=0         leave CUDA out although nvcc is there
+# CUDA_ARCH=...  such as "80 90", or all-major; the default is this machine's GPUs
+# REQUIRE_GPU=1  fail the GPU tests instead of skipping them
+
+BUILD ?= build
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+AGAIN = $(MAKE) --no-print-directory $(JOBS)
+
+.PHONY: all experiments test lint clean
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: $(BUILD)/breakeven
+
+# A second make builds, because pkg-config must be asked after the packages are in place.
+experiments:
+	@scripts/install-packages build plot
+	+@$(AGAIN) all
+	$(BUILD)/breakeven experiments $(ARGS)
+
+test:
+	@scripts/install-packages build plot test
+	+@$(AGAIN) all test-programs
+	@REQUIRE_GPU=$(REQUIRE_GPU) tests/run $(BUILD)
+
+lint:
+	@scripts/install-packages build test lint
+	+@$(AGAIN) check-format check-scripts check-tidy
+
+clean:
+	rm -rf $(BUILD)
+
+include mk/config.mk mk/product.mk mk/tests.mk mk/lint.mk
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

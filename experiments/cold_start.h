@@ -1,0 +1,21 @@
+/* CUDA's start-up, step by step, in a fresh process for every sample. */
+#ifndef BE_EXPERIMENTS_COLD_START_H
+#define BE_EXPERIMENTS_COLD_START_H
+
+#include "measure/bench.h"
+
+enum { BE_LAP_DRIVER, BE_LAP_CONTEXT, BE_LAP_ALLOCATION, BE_LAP_LAUNCH, BE_LAP_TEARDOWN, BE_LAPS };
+
+extern const char *const be_lap_names[BE_LAPS];
+
+typedef struct be_cold_start {
+    const be_gpu *gpu;            /* not started in this process */
+    const char *variable, *value; /* set in the child's environment; may be NULL */
+    size_t count;
+    double lap_ns[BE_LAPS][BE_MAX_SAMPLES];
+} be_cold_start;
+
+/* Its samples are the driver and the context together. */
+be_contender be_cold_start_contender(be_cold_start *start);
+
+#endif

@@ -1,0 +1,30 @@
+#include "experiments/experiment.h"
+
+#include "report/sweep.h"
+
+const be_experiment *const be_experiments[] = {
+    &be_experiment_overheads,   &be_experiment_startup, &be_experiment_empty,
+    &be_experiment_determinant, &be_experiment_reduce,  &be_experiment_polynomial,
+    &be_experiment_threads,     &be_experiment_streams, NULL,
+};
+
+const be_experiment *be_experiment_find(const char *name) {
+    const be_experiment *const *experiment = be_experiments;
+    while (*experiment && strcmp((*experiment)->name, name) != 0)
+        experiment++;
+    return *experiment;
+}
+
+void be_present_study(be_section *section) {
+    const be_study *study = section->study;
+    const bool sweep = strcmp(study->kind, BE_SWEEP_KIND) == 0;
+    const be_experiment *experiment = be_experiment_find(sweep ? study->name : study->kind);
+    if (experiment)
+        section->question = be_textf("%s", experiment->question);
+    else if (sweep)
+        section->question = be_textf("From what size does %s pay in parallel?", study->name);
+    if (sweep)
+        be_present_sweep(section);
+    else if (experiment && experiment->present)
+        experiment->present(section);
+}

@@ -1,0 +1,41 @@
+/* One question: how to measure it, and how to present what was measured. */
+#ifndef BE_EXPERIMENTS_EXPERIMENT_H
+#define BE_EXPERIMENTS_EXPERIMENT_H
+
+#include "measure/bench.h"
+#include "report/section.h"
+
+/* Default budgets. What they leave of 3 minutes and of 30 s is for drawing and for overruns. */
+enum { BE_SUITE_SECONDS = 150, BE_QUICK_DIVISOR = 8 };
+
+#define BE_SWEEP_KIND "sweep"
+
+typedef struct be_experiment be_experiment;
+
+struct be_experiment {
+    const char *name;
+    const char *question;
+    unsigned seconds; /* its share of the budget */
+    bool needs_gpu;
+    const be_workload *workload; /* set if it is the sweep of a workload */
+
+    /* Runs in a process of its own, which has not used CUDA. It ends by the bench's deadline. */
+    be_status (*measure)(const be_experiment *self, be_bench *bench, be_error *error);
+    /* Reads the section's study, which may be incomplete, and never measures. */
+    void (*present)(be_section *section);
+};
+
+extern const be_experiment be_experiment_overheads, be_experiment_startup, be_experiment_empty,
+    be_experiment_determinant, be_experiment_reduce, be_experiment_polynomial,
+    be_experiment_threads, be_experiment_streams;
+
+/* In running order. Ends with NULL. */
+extern const be_experiment *const be_experiments[];
+
+/* NULL if there is none of that name. */
+const be_experiment *be_experiment_find(const char *name);
+
+/* Presents any study, by its kind. */
+void be_present_study(be_section *section);
+
+#endif

@@ -1,0 +1,50 @@
+/* For each workload: from what size does each way of running it pay? */
+#include "experiments/experiment.h"
+#include "kernels/workloads.h"
+#include "measure/plan.h"
+
+static be_status measure(const be_experiment *self, be_bench *bench, be_error *error) {
+    be_problem problem;
+    BE_TRY(be_bench_problem(bench, self->workload, &problem, error));
+    be_sweep sweep = {.problem = &problem};
+    const uint64_t largest = problem.workload.default_size;
+    if (bench->quick)
+        be_list_add_range(&sweep.sizes, 1, largest / 10, BE_STEPS_DECADES);
+    else
+        be_list_add_range(&sweep.sizes, 1, largest, BE_STEPS_SIZES);
+    BE_TRY(
+        be_field_plan(&bench->rig->machine, &(be_choices){.pin = bench->pin}, &sweep.field, error));
+    return be_sweep_run(bench, &sweep, error);
+}
+
+const be_experiment be_experiment_empty = {
+    .name = "empty",
+    .question = "What does each way of running cost when there is no work at all?",
+    .seconds = 2,
+    .workload = &be_workload_empty,
+    .measure = measure,
+};
+
+const be_experiment be_experiment_determinant = {
+    .name = "determinant",
+    .question = "How many 3×3 determinants does it take for threads or the GPU to pay?",
+    .seconds = 20,
+    .workload = &be_workload_determinant,
+    .measure = measure,
+};
+
+const be_experiment be_experiment_reduce = {
+    .name = "reduce",
+    .question = "From what size does a sum, which is bound by memory, pay in parallel?",
+    .seconds = 20,
+    .workload = &be_workload_reduce,
+    .measure = measure,
+};
+
+const be_experiment be_experiment_polynomial = {
+    .name = "polynomial",
+    .question = "From what size does work that is bound by arithmetic pay in parallel?",
+    .seconds = 20,
+    .workload = &be_workload_polynomial,
+    .measure = measure,
+};

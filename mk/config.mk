@@ -1,0 +1,67 @@
+# Compilers, libraries and flags.
+
+PKG_CONFIG ?= pkg-config
+export CC PKG_CONFIG
+CFLAGS ?= -O3 -g
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
+CUDA ?= $(if $(NVCC),1,0)
+
+PACKAGES := hwloc jansson
+comma := ,
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
+# The run path lets a binary that was built against a module or a conda prefix start without it.
+package_libs = $(foreach flag,$(shell $(PKG_CONFIG) --libs $1 2>/dev/null), \
+                 $(flag) $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(filter -L%,$(flag))))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+            -Wformat=2 -Wundef -Wwrite-strings $(if $(WERROR),-Werror)
+INCLUDES := -Iinclude -Isrc -I.
+BE_CPPFLAGS := -D_GNU_SOURCE $(INCLUDES) $(call package_cflags,$(PACKAGES)) $(CPPFLAGS)
+BE_CFLAGS := -std=c11 -pthread -fPIC $(WARNINGS) $(CFLAGS)
+BE_LIBS := $(call package_libs,$(PACKAGES)) -lm -ldl -pthread
+
+# Messages are cut to fit their buffers on purpose.
+ifeq ($(findstring clang,$(shell $(CC) --version 2>/dev/null)),)
+GCC_ONLY := -Wno-format-truncation
+endif
+
+# src/machine/machine.c checks for these features before their code is chosen.
+ISAS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+ISA_FLAGS_portable := -ffp-contract=fast
+ISA_FLAGS_avx2 := $(ISA_FLAGS_portable) -mavx2 -mfma -mbmi -mbmi2
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512
+
+ifeq ($(CUDA),1)
+ifeq ($(NVCC),)
+$(error CUDA=1, but there is no nvcc on PATH or in CUDA_HOME)
+endif
+# nvcc knows where its toolkit is, also when it is reached through a link or a wrapper.
+NVCC_SAYS := $(subst ",,$(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 | grep -E ' (INCLUDES|LIBRARIES)='))
+CUDA_CPPFLAGS := $(patsubst -I%,-isystem %,$(filter -I%,$(patsubst INCLUDES=%,%,$(NVCC_SAYS))))
+CUDA_LIBS := $(filter-out %/stubs,$(filter -L%,$(NVCC_SAYS))) -lcudart_static -lstdc++ -lrt -ldl
+ifndef CUDA_ARCH
+CUDA_ARCH := $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
+                          grep -xE '[0-9]+\.[0-9]' | tr -d . | sort -u),all-major)
+endif
+# Machine code, since compiling PTX at run time would be counted as start-up.
+arch_flag = $(if $(filter all% native,$1),-arch=$1,-gencode=arch=compute_$1$(comma)code=sm_$1)
+NVCC_FLAGS := -std=c++17 -O3 -lineinfo -Xcompiler -fPIC,-Wall,-Wextra $(INCLUDES) \
+              $(foreach arch,$(patsubst sm_%,%,$(subst $(comma), ,$(CUDA_ARCH))),$(call arch_flag,$(arch))) \
+              $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) $(NVCCFLAGS)
+BE_CPPFLAGS += -DBE_CUDA $(CUDA_CPPFLAGS)
+endif
+
+COMPILE = $(CC) $(BE_CPPFLAGS) $(BE_CFLAGS) $(GCC_ONLY) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+SAY = @mkdir -p $(@D); echo '  $1 $@';
+
+# Each stamp is rewritten only when its flags change, and everything built with them depends on it.
+quote = '$(subst ','\'',$1)'
+FLAGS_c = $(COMPILE) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa))) $(LINK) $(BE_LIBS) $(CUDA_LIBS)
+FLAGS_cuda = $(NVCC) $(NVCC_FLAGS)
+$(BUILD)/c.flags $(BUILD)/cuda.flags: $(BUILD)/%.flags: FORCE
+	@NO_INSTALL=1 scripts/install-packages build
+	@mkdir -p $(@D)
+	@echo $(call quote,$(FLAGS_$*)) | cmp -s - $@ || echo $(call quote,$(FLAGS_$*)) >$@
+
+.PHONY: FORCE

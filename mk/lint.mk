@@ -1,0 +1,21 @@
+# The linters. `make format` applies what check-format asks for.
+
+FORMATTED := $(shell find include src kernels experiments tests docs -type f \
+               \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' \))
+TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,src/gpu/cuda.c),$(filter %.c,$(FORMATTED)))
+
+.PHONY: format check-format check-scripts check-tidy
+format:
+	clang-format -i $(FORMATTED)
+
+check-format:
+	@clang-format --dry-run --Werror $(FORMATTED)
+
+check-scripts:
+	shellcheck -x .ci/run scripts/* tests/run tests/cli/*.sh
+
+check-tidy: $(TIDIED:%=$(BUILD)/%.tidy)
+
+$(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(FORMATTED))
+	$(call SAY,tidy) clang-tidy --quiet $< -- $(BE_CPPFLAGS) $(call package_cflags,cmocka) -std=c11 \
+	    $(if $(findstring .avx2.,$<),$(ISA_FLAGS_avx2)) 2>/dev/null && touch $@

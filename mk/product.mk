@@ -1,0 +1,35 @@
+# The library and the command.
+
+C_SOURCES := $(wildcard src/*/*.c kernels/*.c kernels/*/*.c experiments/*.c)
+SIMD_SOURCES := $(filter %.simd.c,$(C_SOURCES))
+AVX2_SOURCES := $(if $(filter avx2,$(ISAS)),$(filter %.avx2.c,$(C_SOURCES)))
+CLI_SOURCES := $(filter src/cli/%,$(C_SOURCES))
+PLAIN_SOURCES := $(filter-out %.simd.c %.avx2.c src/cli/% \
+                   $(if $(filter 1,$(CUDA)),src/gpu/none.c,src/gpu/cuda.c),$(C_SOURCES))
+CUDA_SOURCES := $(if $(filter 1,$(CUDA)),$(wildcard src/*/*.cu kernels/*/*.cu experiments/*.cu))
+
+LIBRARY := $(BUILD)/libbreakeven.a
+LIBRARY_OBJECTS := $(PLAIN_SOURCES:%=$(BUILD)/%.o) $(CUDA_SOURCES:%=$(BUILD)/%.o) \
+                   $(AVX2_SOURCES:%=$(BUILD)/%.avx2.o) \
+                   $(foreach isa,$(ISAS),$(SIMD_SOURCES:%=$(BUILD)/%.$(isa).o))
+
+$(BUILD)/breakeven: $(CLI_SOURCES:%=$(BUILD)/%.o) $(LIBRARY)
+	$(call SAY,link) $(LINK) -o $@ $^ $(BE_LIBS) $(CUDA_LIBS)
+
+$(LIBRARY): $(LIBRARY_OBJECTS)
+	$(call SAY,ar  ) rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%.c.o: %.c $(BUILD)/c.flags
+	$(call SAY,cc  ) $(COMPILE) -c -o $@ $<
+
+define variant_rule
+$$(BUILD)/%.c.$1.o: %.c $$(BUILD)/c.flags
+	$$(call SAY,cc  ) $$(COMPILE) $$(ISA_FLAGS_$1) -DBE_ISA=$1 -c -o $$@ $$<
+endef
+$(foreach isa,$(ISAS),$(eval $(call variant_rule,$(isa))))
+
+$(BUILD)/%.cu.o: %.cu $(BUILD)/cuda.flags
+	$(call SAY,nvcc) $(NVCC) $(NVCC_FLAGS) -MMD -MP -c -o $@ $<
+
+# The assembler includes these, which the compiler's list of headers does not show.
+$(BUILD)/src/report/assets.c.o: $(wildcard plots/*.gp src/report/*.css)

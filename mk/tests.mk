@@ -1,0 +1,15 @@
+# The test programs. tests/run runs them.
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+
+.PHONY: test-programs
+test-programs: $(UNIT_TESTS)
+
+$(BUILD)/tests/%.c.o: tests/%.c $(BUILD)/c.flags
+	$(call SAY,cc  ) $(COMPILE) $(call package_cflags,cmocka) -Wno-conversion -c -o $@ $<
+
+$(UNIT_TESTS): %: %.c.o $(TEST_SUPPORT) $(LIBRARY)
+	$(call SAY,link) $(LINK) -o $@ $^ $(WRAP) $(call package_libs,cmocka) $(BE_LIBS) $(CUDA_LIBS)
+
+$(BUILD)/tests/unit/test_faults: WRAP := -Wl,--wrap=pthread_create,--wrap=pthread_setaffinity_np

@@ -1,0 +1,19 @@
+#ifndef BE_CLI_COMMAND_H
+#define BE_CLI_COMMAND_H
+
+#include "cli/options.h"
+
+typedef struct cli_command {
+    const char *name, *operands, *summary;
+    unsigned bit;
+    size_t least_operands, most_operands;
+    /* BE_INVALID exits with 2, any other failure with 1. */
+    be_status (*run)(const cli_options *options, be_error *error);
+} cli_command;
+
+extern const cli_command cli_experiments, cli_sweep, cli_run, cli_report, cli_machine, cli_list;
+
+/* Prints it to stdout, and takes over its reference. */
+be_status cli_print_json(json_t *json, be_error *error);
+
+#endif

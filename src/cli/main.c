@@ -1,0 +1,78 @@
+#include "cli/command.h"
+
+#include <errno.h>
+
+static const cli_command *const commands[] = {&cli_experiments, &cli_sweep,   &cli_run,
+                                              &cli_report,      &cli_machine, &cli_list};
+
+be_status cli_print_json(json_t *json, be_error *error) {
+    if (!json)
+        return BE_NO_MEMORY(error);
+    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(json);
+    return BE_OK;
+}
+
+static void print_overview(FILE *out) {
+    fputs("breakeven measures from what size threads and the GPU pay on this machine.\n\n"
+          "Usage: breakeven COMMAND [OPTIONS]\n\n",
+          out);
+    for (size_t i = 0; i < BE_COUNT(commands); i++)
+        fprintf(out, "  %-24s %s\n",
+                be_textf("%s %s", commands[i]->name, commands[i]->operands).text,
+                commands[i]->summary);
+    fputs("\n'breakeven COMMAND --help' lists a command's options, and --version the release.\n",
+          out);
+}
+
+static be_status run_command(const cli_command *command, int argc, char **argv, be_error *error) {
+    char *typed[argc];
+    memcpy(typed, argv, sizeof typed);
+    cli_options options;
+    BE_TRY(cli_parse(command->bit, argc, argv, typed, &options, error));
+    if (options.help) {
+        printf("Usage: breakeven %s %s%s[OPTIONS]\n  %s\n\n", command->name, command->operands,
+               *command->operands ? " " : "", command->summary);
+        cli_print_options(command->bit);
+        return BE_OK;
+    }
+    if (options.operand_count < command->least_operands)
+        return BE_FAIL(error, BE_INVALID, "'%s' needs %s; see 'breakeven %s --help'", command->name,
+                       command->operands, command->name);
+    if (options.operand_count > command->most_operands)
+        return BE_FAIL(error, BE_INVALID, "'%s' did not expect '%s'; see 'breakeven %s --help'",
+                       command->name, options.operands[command->most_operands], command->name);
+    return command->run(&options, error);
+}
+
+static be_status dispatch(int argc, char **argv, be_error *error) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return BE_FAIL(error, BE_INVALID, "name a command");
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
+        print_overview(stdout);
+        return BE_OK;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("breakeven " BE_VERSION " (%s CUDA)\n", be_cuda() ? "with" : "without");
+        return BE_OK;
+    }
+    for (size_t i = 0; i < BE_COUNT(commands); i++)
+        if (strcmp(argv[1], commands[i]->name) == 0)
+            return run_command(commands[i], argc - 1, argv + 1, error);
+    return BE_FAIL(error, BE_INVALID, "'%s' is not a command; see 'breakeven --help'", argv[1]);
+}
+
+int main(int argc, char **argv) {
+    be_error error;
+    be_status status = dispatch(argc, argv, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == BE_OK)
+        status = BE_FAIL(&error, BE_FAILED, "cannot write the output: %s", strerror(errno));
+    if (status == BE_OK)
+        return 0;
+    fprintf(stderr, "breakeven: %s\n", error.message);
+    return status == BE_INVALID ? 2 : 1;
+}

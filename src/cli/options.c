@@ -1,0 +1,199 @@
+#include "cli/options.h"
+
+#include "machine/placement.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <sys/random.h>
+
+static be_status take_size(const char *text, cli_options *options, be_error *error) {
+    options->size_given = true;
+    return be_parse_size(text, 0, BE_MAX_SIZE, &options->size, error);
+}
+
+static be_status take_sizes(const char *text, cli_options *options, be_error *error) {
+    return be_parse_list(text, 1, BE_MAX_SIZE, BE_STEPS_SIZES, &options->sizes, error);
+}
+
+static be_status take_executors(const char *text, cli_options *options, be_error *error) {
+    const char *names[BE_MAX_CHOSEN];
+    size_t known = 0;
+    for (; be_executors[known]; known++)
+        names[known] = be_executors[known]->name;
+    be_choices *choices = &options->choices;
+    choices->executor_count = 0;
+    do {
+        text += strspn(text, " ");
+        const size_t length = strcspn(text, ",");
+        unsigned index;
+        BE_TRY(
+            be_parse_choice(be_textf("%.*s", (int)length, text).text, names, known, &index, error));
+        if (choices->executor_count == BE_MAX_CHOSEN)
+            return BE_FAIL(error, BE_INVALID, "name at most %d", BE_MAX_CHOSEN);
+        choices->executors[choices->executor_count++] = be_executors[index];
+        text += length;
+    } while (*text++);
+    return BE_OK;
+}
+
+static be_status take_threads(const char *text, cli_options *options, be_error *error) {
+    return be_parse_list(text, 1, BE_POOL_MAX_THREADS, BE_STEPS_DOUBLING, &options->choices.threads,
+                         error);
+}
+
+static be_status take_streams(const char *text, cli_options *options, be_error *error) {
+    return be_parse_list(text, 1, BE_MAX_STREAMS, BE_STEPS_DOUBLING, &options->choices.streams,
+                         error);
+}
+
+static be_status take_chunk(const char *text, cli_options *options, be_error *error) {
+    return be_parse_size(text, 1, BE_MAX_SIZE, &options->choices.chunk, error);
+}
+
+static be_status take_memory(const char *text, cli_options *options, be_error *error) {
+    options->choices.memory_chosen = true;
+    return be_parse_choice(text, be_memory_names, BE_MEMORY_KINDS, &options->choices.memory, error);
+}
+
+static be_status take_pin(const char *text, cli_options *options, be_error *error) {
+    return be_parse_choice(text, be_pin_names, BE_COUNT(be_pin_names), &options->choices.pin,
+                           error);
+}
+
+static be_status take_isa(const char *text, cli_options *options, be_error *error) {
+    options->isa_given = true;
+    return be_parse_choice(text, be_isa_names, BE_COUNT(be_isa_names), &options->isa, error);
+}
+
+static be_status take_param(const char *text, cli_options *options, be_error *error) {
+    if (!strchr(text, '='))
+        return BE_FAIL(error, BE_INVALID, "write '%s' as KEY=VALUE", text);
+    if (options->setting_count == CLI_MAX_SETTINGS)
+        return BE_FAIL(error, BE_INVALID, "give at most %d", CLI_MAX_SETTINGS);
+    options->settings[options->setting_count++] = text;
+    return BE_OK;
+}
+
+static be_status take_seed(const char *text, cli_options *options, be_error *error) {
+    if (strcmp(text, "random") != 0)
+        return be_parse_size(text, 0, BE_MAX_SIZE, &options->seed, error);
+    if (getrandom(&options->seed, sizeof options->seed, 0) < 0)
+        return BE_FAIL(error, BE_FAILED, "no random numbers from the system: %s", strerror(errno));
+    options->seed %= BE_MAX_SIZE;
+    return BE_OK;
+}
+
+static be_status take_device(const char *text, cli_options *options, be_error *error) {
+    return be_parse_size(text, 0, 1023, &options->device, error);
+}
+
+static be_status take_budget(const char *text, cli_options *options, be_error *error) {
+    BE_TRY(be_parse_duration(text, &options->budget_ns, error));
+    return options->budget_ns > 0 ? BE_OK : BE_FAIL(error, BE_INVALID, "it must be more than zero");
+}
+
+enum {
+    ONE = CLI_RUN | CLI_SWEEP,
+    MEASURE = ONE | CLI_EXPERIMENTS,
+    EVERY = -1,
+    FIRST_CODE = 256 /* getopt's code for the first row */
+};
+
+/* A row has `take`, or else it sets the bool or the text at `field`. */
+typedef struct option_row {
+    const char *name, *argument;
+    int commands;
+    be_status (*take)(const char *text, cli_options *options, be_error *error);
+    size_t field;
+    const char *help;
+} option_row;
+
+#define FIELD(name) NULL, offsetof(cli_options, name)
+
+static const option_row rows[] = {
+    {"size", "N", CLI_RUN, take_size, 0, "items, such as 64k, 1e8 or 1Mi (default: see 'list')"},
+    {"sizes", "LIST", CLI_SWEEP, take_sizes, 0, "such as 1k,64k, or 1:100M in steps of 1, 2, 5"},
+    {"executor", "NAME", CLI_RUN, take_executors, 0, "see 'list' (default: serial)"},
+    {"executors", "LIST", CLI_SWEEP, take_executors, 0, "to race against serial (default: all)"},
+    {"threads", "N", CLI_RUN, take_threads, 0, "thread count (default: every usable CPU)"},
+    {"threads", "LIST", CLI_SWEEP, take_threads, 0, "such as 2,6, or 2:16 in doublings"},
+    {"streams", "N", CLI_RUN, take_streams, 0, "CUDA streams, 1 to 32 (default: 1)"},
+    {"streams", "LIST", CLI_SWEEP, take_streams, 0, "CUDA streams, 1 to 32 (default: 1,4)"},
+    {"memory", "KIND", ONE, take_memory, 0, "the GPU copies from pinned or pageable memory"},
+    {"chunk", "N", ONE, take_chunk, 0,
+     "items that a pool worker draws, or a stream takes, at once"},
+    {"pin", "HOW", MEASURE, take_pin, 0, "compact (default), scatter or none"},
+    {"param", "KEY=VALUE", MEASURE, take_param, 0, "a workload's parameter; see 'list'"},
+    {"seed", "N|random", MEASURE, take_seed, 0,
+     "for the data and the order of rounds (default: 1)"},
+    {"isa", "NAME", MEASURE, take_isa, 0, "portable, avx2 or avx512 (default: the CPU's widest)"},
+    {"quick", NULL, CLI_EXPERIMENTS, FIELD(quick), "fewer and smaller sizes, within 30 s"},
+    {"budget", "TIME", MEASURE, take_budget, 0, "how long to measure, such as 90s or 500ms"},
+    {"out", "DIR", CLI_EXPERIMENTS, FIELD(out), "for results and plots (default: plots/local)"},
+    {"out", "DIR", CLI_SWEEP, FIELD(out), "also write results, plots and a report there"},
+    {"device", "N", MEASURE | CLI_MACHINE, take_device, 0, "which GPU (default: 0)"},
+    {"no-gpu", NULL, MEASURE | CLI_MACHINE, FIELD(no_gpu), "leave the GPU alone"},
+    {"json", NULL, EVERY, FIELD(json), "print JSON"},
+    {"help", NULL, EVERY, FIELD(help), "print this help"},
+};
+
+void cli_print_options(unsigned command) {
+    for (const option_row *row = rows; row < rows + BE_COUNT(rows); row++)
+        if ((unsigned)row->commands & command)
+            printf("  --%-17s %s\n",
+                   be_textf("%s %s", row->name, row->argument ? row->argument : "").text,
+                   row->help);
+}
+
+static be_status apply(const option_row *row, const char *text, cli_options *options,
+                       be_error *error) {
+    be_status status = BE_OK;
+    if (!row->argument)
+        *(bool *)((char *)options + row->field) = true;
+    else if (!*text)
+        status = BE_FAIL(error, BE_INVALID, "the value is empty");
+    else if (row->take)
+        status = row->take(text, options, error);
+    else
+        memcpy((char *)options + row->field, &text, sizeof text);
+    if (status != BE_OK)
+        be_error_prefix(error, "--%s", row->name);
+    return status;
+}
+
+/* getopt also takes abbreviations, which the next new option would break. */
+static bool is_spelled_out(const char *word, const option_row *row) {
+    return strcspn(word + 2, "=") == strlen(row->name);
+}
+
+static be_status reject(const char *word, const char *command, be_error *error) {
+    return BE_FAIL(error, BE_INVALID, "'%s' has no option %s; see 'breakeven %s --help'", command,
+                   word, command);
+}
+
+be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_options *options,
+                    be_error *error) {
+    *options = (cli_options){.argc = argc, .argv = typed, .seed = 1};
+    struct option known[BE_COUNT(rows) + 1] = {0}, *next = known;
+    for (size_t i = 0; i < BE_COUNT(rows); i++)
+        if ((unsigned)rows[i].commands & command)
+            *next++ = (struct option){.name = rows[i].name,
+                                      .has_arg = rows[i].argument ? required_argument : no_argument,
+                                      .val = FIRST_CODE + (int)i};
+    for (int code; (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        const char *word = argv[optind - 1 - (optarg && optarg == argv[optind - 1])];
+        if (code == 'h')
+            options->help = true;
+        else if (code == ':' && is_spelled_out(word, &rows[optopt - FIRST_CODE]))
+            return BE_FAIL(error, BE_INVALID, "%s needs a value", word);
+        else if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
+            return reject(be_textf("-%c", optopt).text, argv[0], error);
+        else if (code < FIRST_CODE || !is_spelled_out(word, &rows[code - FIRST_CODE]))
+            return reject(word, argv[0], error);
+        else
+            BE_TRY(apply(&rows[code - FIRST_CODE], optarg, options, error));
+    }
+    options->operands = argv + optind;
+    options->operand_count = (size_t)(argc - optind);
+    return BE_OK;
+}

@@ -1,0 +1,42 @@
+/* The command line, parsed. One table gives the options, their checks and --help. */
+#ifndef BE_CLI_OPTIONS_H
+#define BE_CLI_OPTIONS_H
+
+#include "measure/plan.h"
+
+/* Bits, so that an option can list the commands that take it. */
+enum {
+    CLI_EXPERIMENTS = 1 << 0,
+    CLI_SWEEP = 1 << 1,
+    CLI_RUN = 1 << 2,
+    CLI_REPORT = 1 << 3,
+    CLI_MACHINE = 1 << 4,
+    CLI_LIST = 1 << 5
+};
+
+enum { CLI_MAX_SETTINGS = 32 };
+
+typedef struct cli_options {
+    int argc;
+    char **argv; /* as typed, from the command's name on */
+    size_t operand_count;
+    char **operands;
+
+    bool help, json, quick, no_gpu, size_given, isa_given;
+    uint64_t size, seed, device;
+    double budget_ns; /* 0: the command's default */
+    be_isa isa;
+    be_list sizes;
+    be_choices choices;
+    const char *out;
+    size_t setting_count;
+    const char *settings[CLI_MAX_SETTINGS + 1];
+} cli_options;
+
+/* argv[0] is the command's name. getopt reorders argv, so `typed` is a copy in the first order. */
+be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_options *options,
+                    be_error *error);
+
+void cli_print_options(unsigned command);
+
+#endif

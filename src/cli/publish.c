@@ -1,0 +1,76 @@
+#include "cli/publish.h"
+
+#include "cli/command.h"
+#include "experiments/experiment.h"
+#include "report/html.h"
+#include "report/sweep.h"
+#include "report/terminal.h"
+
+static json_t *section_to_json(const be_section *section) {
+    const be_study *study = section->study;
+    json_t *json = json_pack("{ss sO sO sO}", "name", study->name, "summary", section->headlines,
+                             "plots", section->plots, "notes", study->notes);
+    if (strcmp(study->kind, BE_SWEEP_KIND) == 0) {
+        json_object_set_new(json, "workload", json_string(study->name));
+        json_object_update_new(json, be_sweep_to_json(study));
+    }
+    return json;
+}
+
+static json_t *report_to_json(const be_report *report, bool one_sweep) {
+    const be_results *results = report->results;
+    json_t *json =
+        one_sweep ? section_to_json(&report->sections[0]) : json_pack("{s[]}", "experiments");
+    for (size_t i = 0; !one_sweep && i < results->count; i++)
+        json_array_append_new(json_object_get(json, "experiments"),
+                              section_to_json(&report->sections[i]));
+    json_object_update_new(json, json_pack("{sO? sO? sb sO}", "seed",
+                                           json_object_get(results->header, "seed"), "machine",
+                                           json_object_get(results->header, "machine"), "complete",
+                                           results->finished, "warnings", report->warnings));
+    return json;
+}
+
+static void print_text(const be_report *report, const cli_publication *how) {
+    if (how->one_sweep)
+        be_print_tables(stdout, &report->sections[0], 2);
+    be_print_summary(stdout, report);
+    if (how->folder)
+        printf("\nResults, %u plots and " BE_REPORT_FILE " are in %s\n", report->canvas.drawn,
+               how->folder);
+}
+
+static be_status outcome(const be_report *report, const cli_publication *how, be_error *error) {
+    fflush(stdout);
+    const be_canvas *canvas = &report->canvas;
+    const json_t *failure;
+    BE_JSON_EACH(failure, report->failures) {
+        fprintf(stderr, "breakeven: %s\n", json_string_value(failure));
+    }
+    if (canvas->status != BE_OK) {
+        const be_status status =
+            BE_FAIL(error, BE_FAILED, "%s. The data is kept: 'breakeven report %s' draws it later.",
+                    canvas->error.message, how->folder);
+        if (canvas->status != BE_UNAVAILABLE || how->redraw)
+            return status;
+        fprintf(stderr, "breakeven: %s\n", error->message);
+    }
+    if (json_array_size(report->failures) && !how->redraw)
+        return BE_FAIL(error, BE_FAILED, "not everything succeeded; what was finished is %s",
+                       how->folder ? "kept" : "shown");
+    return BE_OK;
+}
+
+be_status cli_publish(const be_results *results, const cli_publication *how, be_error *error) {
+    be_report report;
+    BE_TRY(be_report_build(&report, results, how->folder, be_present_study, error));
+    be_status status = how->folder ? be_write_html(&report, error) : BE_OK;
+    if (!how->json)
+        print_text(&report, how);
+    else if (cli_print_json(report_to_json(&report, how->one_sweep), error) != BE_OK)
+        status = BE_FAILED;
+    if (status == BE_OK)
+        status = outcome(&report, how, error);
+    be_report_free(&report);
+    return status;
+}

@@ -1,0 +1,16 @@
+/* From results to what the user sees: plots, the page, and the terminal or JSON. */
+#ifndef BE_CLI_PUBLISH_H
+#define BE_CLI_PUBLISH_H
+
+#include "results/results.h"
+
+typedef struct cli_publication {
+    const char *folder; /* NULL: the terminal alone */
+    bool json;
+    bool one_sweep; /* print its tables too, and its JSON at the top level */
+    bool redraw;    /* the plots are the point, and failures on record are not this command's */
+} cli_publication;
+
+be_status cli_publish(const be_results *results, const cli_publication *how, be_error *error);
+
+#endif

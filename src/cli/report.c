@@ -1,0 +1,30 @@
+#include "cli/command.h"
+#include "cli/publish.h"
+
+#include <unistd.h>
+
+static be_status run(const cli_options *options, be_error *error) {
+    const cli_publication how = {
+        .folder = options->operands[0], .json = options->json, .redraw = true};
+    be_results results;
+    int lock = -1;
+    be_status status = be_results_load(&results, how.folder, error);
+    if (status == BE_OK)
+        status = be_folder_lock(how.folder, &lock, error);
+    if (status == BE_OK)
+        status = cli_publish(&results, &how, error);
+    if (lock >= 0)
+        close(lock);
+    be_results_free(&results);
+    return status;
+}
+
+const cli_command cli_report = {
+    .name = "report",
+    .operands = "DIR",
+    .summary = "draw the plots and the report again from a folder's results",
+    .bit = CLI_REPORT,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,146 @@
+#include "cli/command.h"
+#include "cli/session.h"
+#include "report/terminal.h"
+
+static const double usual_budget_ns = 1e9;
+
+typedef struct request {
+    be_problem problem;
+    be_config config;
+    uint64_t size;
+} request;
+
+static be_status measure(const void *context, be_bench *bench, be_error *error) {
+    const request *asked = context;
+    be_field field = {0};
+    be_field_add(&field, asked->config);
+    be_race race = {.problem = &asked->problem,
+                    .size = asked->size,
+                    .budget_ns = be_bench_left_ns(bench),
+                    .profile = true};
+    bench->precision = 0.01;
+    return be_race_run(bench, &race, &field, error);
+}
+
+/* An option that would be ignored is more likely a forgotten --executor. */
+static be_status choose_config(const be_choices *choices, be_config *config, be_error *error) {
+    const char *list = choices->executor_count > 1  ? "executor"
+                       : choices->threads.count > 1 ? "threads"
+                       : choices->streams.count > 1 ? "streams"
+                                                    : NULL;
+    if (list)
+        return BE_FAIL(error, BE_INVALID, "--%s: 'run' takes one value; 'sweep' takes lists", list);
+    const be_config asked = {
+        .executor = choices->executor_count ? choices->executors[0] : &be_executor_serial,
+        .threads = (unsigned)choices->threads.values[0],
+        .streams = choices->streams.count ? (unsigned)choices->streams.values[0] : 1,
+        .pin = choices->pin,
+        .memory = choices->memory,
+        .chunk = choices->chunk};
+    *config = be_config_trim(asked);
+    const char *idle = NULL;
+    if (!choices->executor_count && (asked.threads > 1 || asked.streams > 1))
+        idle = asked.threads > 1 ? "threads" : "streams";
+    else if (!choices->executor_count && (choices->memory_chosen || asked.chunk))
+        idle = asked.chunk ? "chunk" : "memory";
+    if (idle)
+        return BE_FAIL(error, BE_INVALID,
+                       "--%s needs an --executor that uses it; the default is serial", idle);
+    return BE_OK;
+}
+
+static json_t *to_json(const be_measurement *m, const request *asked) {
+    json_t *json = json_pack("{so sI}", "workload", be_json_text(asked->problem.workload.name),
+                             "seed", (json_int_t)asked->problem.seed);
+    json_object_update_new(json, be_measurement_to_json(m));
+    const char *const of_races[] = {"group", "race",       "entrant",
+                                    "stage", "challenger", "against_best_cpu"};
+    for (size_t i = 0; i < BE_COUNT(of_races); i++)
+        json_object_del(json, of_races[i]);
+    json_object_update_new(
+        json, json_pack("{ss so so}", "isa", be_isa_names[asked->problem.isa], "copy_in_gb_per_s",
+                        be_json_number(be_copy_gb_per_s(m, BE_PHASE_COPY_IN)), "copy_out_gb_per_s",
+                        be_json_number(be_copy_gb_per_s(m, BE_PHASE_COPY_OUT))));
+    return json;
+}
+
+static void print_text(const be_measurement *m, const request *asked) {
+    const be_workload *workload = &asked->problem.workload;
+    const be_samples *samples = &m->samples;
+    printf("%s, %s %s, %s%s\n", workload->name, be_format_count((double)m->size).text,
+           workload->items, m->label,
+           m->config.executor->on_gpu ? ""
+           : m->pinned                ? ", pinned"
+                                      : ", unpinned");
+    json_t *rows = json_array();
+    be_row(rows, "time\t%s, median and 95%% interval", be_format_time(m->time).text);
+    if (m->input_bytes + m->output_bytes)
+        be_row(rows, "rate\t%s %s/s, %s GB/s",
+               be_format_count((double)m->size / m->time.median * 1e9).text, workload->items,
+               be_format_number((double)(m->input_bytes + m->output_bytes) / m->time.median).text);
+    if (samples->busy_cpus > 0)
+        be_row(rows, "CPU time\t%s", be_format_ns(samples->busy_cpus * m->time.median).text);
+    be_row(rows, "phases\t%s", be_format_phases(&m->phases, m).text);
+    if (be_phases_total(&m->one_off) > 0)
+        be_row(rows, "paid once\t%s", be_format_phases(&m->one_off, NULL).text);
+    be_row(rows, "samples\t%zu of %llu call%s each, %zu flagged, stopped on %s", samples->count,
+           (unsigned long long)samples->batch, samples->batch == 1 ? "" : "s",
+           be_flagged_count(samples), be_stop_names[samples->stop]);
+    be_row(rows, "answer\tverified, seed %llu", (unsigned long long)asked->problem.seed);
+    be_print_rows(stdout, rows, "  ");
+    json_decref(rows);
+}
+
+static be_status run_in(cli_session *session, const cli_options *options, const request *asked,
+                        double budget_ns, be_error *error) {
+    const be_workload *workload = &asked->problem.workload;
+    const cli_study study = {.name = workload->name,
+                             .kind = "run",
+                             .command = session->command.text,
+                             .items = workload->items,
+                             .budget_ns = budget_ns,
+                             .measure = measure,
+                             .context = asked};
+    session->progress.quiet = true;
+    BE_TRY(cli_session_study(session, &study, error));
+    const be_study *found = be_journal_study(&session->journal);
+    const json_t *note = json_array_get(found->notes, 0);
+    if (note || found->count == 0) {
+        const char *what = be_json_string_at(note, "what"), *why = be_json_string_at(note, "why");
+        if (strcmp(what, workload->name) != 0)
+            return BE_FAIL(error, BE_FAILED, "%s, %s: %s", workload->name, what, why);
+        const bool named = strncmp(why, what, strlen(what)) == 0;
+        return BE_FAIL(error, BE_FAILED, "%s%s%s", named ? "" : what, named ? "" : ": ", why);
+    }
+    if (options->json)
+        return cli_print_json(to_json(found->measurements, asked), error);
+    print_text(found->measurements, asked);
+    return BE_OK;
+}
+
+static be_status run(const cli_options *options, be_error *error) {
+    request asked;
+    BE_TRY(cli_problem(options, &asked.problem, error));
+    BE_TRY(choose_config(&options->choices, &asked.config, error));
+    asked.size = options->size_given ? options->size : asked.problem.workload.default_size;
+    const double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;
+    cli_session session;
+    BE_TRY(
+        cli_session_open(&session, options, NULL, asked.config.executor->on_gpu, budget_ns, error));
+    asked.problem.isa = session.bench.isa;
+    if (asked.config.threads == 0)
+        asked.config.threads = session.rig.machine.usable_cpus;
+    const be_status status = run_in(&session, options, &asked, budget_ns, error);
+    cli_session_close(&session);
+    return status;
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .operands = "WORKLOAD",
+    .summary = "time one configuration at one size, and split the time into phases",
+    .bit = CLI_RUN,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

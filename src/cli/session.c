@@ -1,0 +1,130 @@
+#include "cli/session.h"
+
+#include "base/child.h"
+#include "base/clock.h"
+#include "kernels/workloads.h"
+#include "results/fingerprint.h"
+
+be_status cli_rig_load(be_rig *rig, const cli_options *options, bool wants_gpu, be_error *error) {
+    rig->gpu = (be_gpu){.absence = be_textf("%s", options->no_gpu ? "--no-gpu was given"
+                                                                  : "no executor asked for it")};
+    if (wants_gpu && !options->no_gpu)
+        be_gpu_probe(&rig->gpu, be_cuda(), (int)options->device);
+    BE_TRY(be_machine_load(&rig->machine, error));
+    if (options->isa_given && options->isa > rig->machine.isa) {
+        be_machine_free(&rig->machine);
+        return BE_FAIL(error, BE_INVALID, "--isa: this CPU has no %s; its widest is %s",
+                       be_isa_names[options->isa], be_isa_names[rig->machine.isa]);
+    }
+    if (options->isa_given)
+        rig->machine.isa = options->isa;
+    return BE_OK;
+}
+
+static be_path shell_word(const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
+    if (*word && !word[strspn(word, plain)])
+        return be_pathf("%s", word);
+    be_path quoted = {"'"};
+    for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1)
+        quoted = be_pathf("%s%.*s'\\''", quoted.text, (int)(quote - word), word);
+    return be_pathf("%s%s'", quoted.text, word);
+}
+
+/* A seed that was drawn is written out, so that the command repeats the run. */
+static be_path command_line(const cli_options *options) {
+    be_path line = {"breakeven"};
+    for (int i = 0; i < options->argc; i++) {
+        const bool joined = strcmp(options->argv[i], "--seed=random") == 0;
+        if (joined || (i > 0 && strcmp(options->argv[i - 1], "--seed") == 0))
+            line = be_pathf("%s %s%llu", line.text, joined ? "--seed=" : "",
+                            (unsigned long long)options->seed);
+        else
+            line = be_pathf("%s %s", line.text, shell_word(options->argv[i]).text);
+    }
+    return line;
+}
+
+static json_t *header_of(const cli_session *session) {
+    const time_t now = time(NULL);
+    struct tm utc;
+    char started[32];
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    return json_pack("{ss so sI ss so}", "breakeven", BE_VERSION, "command",
+                     be_json_text(session->command.text), "seed", (json_int_t)session->bench.seed,
+                     "started", started, "machine", be_fingerprint(&session->rig));
+}
+
+be_status cli_session_open(cli_session *session, const cli_options *options, const char *folder,
+                           bool wants_gpu, double budget_ns, be_error *error) {
+    session->progress = cli_progress_start(budget_ns);
+    BE_TRY(cli_rig_load(&session->rig, options, wants_gpu, error));
+    session->command = command_line(options);
+    session->bench = (be_bench){.rig = &session->rig,
+                                .journal = &session->journal,
+                                .seed = options->seed,
+                                .isa = session->rig.machine.isa,
+                                .pin = options->choices.pin,
+                                .settings = options->settings,
+                                .quick = options->quick,
+                                .precision = 0.02,
+                                .progress = cli_progress_show,
+                                .progress_context = &session->progress,
+                                .order = {.seed = options->seed}};
+    const be_status status = be_journal_open(&session->journal, folder, header_of(session), error);
+    if (status != BE_OK)
+        cli_session_close(session);
+    return status;
+}
+
+void cli_session_close(cli_session *session) {
+    be_journal_close(&session->journal);
+    be_machine_free(&session->rig.machine);
+}
+
+typedef struct assignment {
+    const cli_study *study;
+    be_bench *bench;
+} assignment;
+
+static be_status measure_in_child(void *context, void *reply, be_error *error) {
+    (void)reply;
+    const assignment *job = context;
+    const be_status status = job->study->measure(job->study->context, job->bench, error);
+    be_gpu_stop(&job->bench->rig->gpu);
+    return status;
+}
+
+be_status cli_session_study(cli_session *session, const cli_study *study, be_error *error) {
+    be_journal *journal = &session->journal;
+    BE_TRY(be_journal_add(journal, "begin",
+                          json_pack("{so ss so so}", "experiment", be_json_text(study->name),
+                                    "kind", study->kind, "command", be_json_text(study->command),
+                                    "items", be_json_text(study->items)),
+                          error));
+    session->bench.deadline_ns = be_now_ns() + (int64_t)study->budget_ns;
+    if (study->share > 0)
+        cli_progress_study(&session->progress, study->name, study->share,
+                           session->bench.deadline_ns);
+    be_child child = {.body = measure_in_child,
+                      .context = &(assignment){.study = study, .bench = &session->bench}};
+    be_error cause;
+    const be_status status = be_child_run(&child, &cause);
+    cli_progress_clear(&session->progress);
+    BE_TRY(be_journal_reload(journal, error));
+    if (status != BE_OK)
+        BE_TRY(be_journal_note(journal, status, study->name, cause.message, error));
+    return child.died ? BE_OK : be_journal_add(journal, "done", json_object(), error);
+}
+
+be_status cli_problem(const cli_options *options, be_problem *problem, be_error *error) {
+    const be_workload *workload = be_workload_find(options->operands[0]);
+    if (!workload)
+        return BE_FAIL(error, BE_INVALID, "'%s' is not a workload; see 'breakeven list'",
+                       options->operands[0]);
+    *problem = be_problem_of(workload, options->seed, BE_ISA_PORTABLE);
+    for (size_t i = 0; i < options->setting_count; i++)
+        BE_TRY(be_problem_set(problem, options->settings[i], error));
+    return BE_OK;
+}

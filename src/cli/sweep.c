@@ -1,0 +1,66 @@
+#include "cli/command.h"
+#include "cli/publish.h"
+#include "cli/session.h"
+#include "experiments/experiment.h"
+
+static const double usual_budget_ns = 20e9;
+
+static be_status measure(const void *sweep, be_bench *bench, be_error *error) {
+    return be_sweep_run(bench, sweep, error);
+}
+
+static bool wants_gpu(const be_choices *choices) {
+    for (size_t i = 0; i < choices->executor_count; i++)
+        if (choices->executors[i]->on_gpu)
+            return true;
+    return choices->executor_count == 0;
+}
+
+static be_status sweep_in(cli_session *session, const cli_options *options,
+                          const be_problem *problem, double budget_ns, be_error *error) {
+    /* Sizes that were asked for by name outrank a budget that was not. */
+    be_sweep sweep = {.problem = problem,
+                      .sizes = options->sizes,
+                      .every_size = options->sizes.count && options->budget_ns == 0};
+    if (!sweep.sizes.count)
+        be_list_add_range(&sweep.sizes, 1, problem->workload.default_size, BE_STEPS_SIZES);
+    BE_TRY(be_field_plan(&session->rig.machine, &options->choices, &sweep.field, error));
+    const cli_study study = {.name = problem->workload.name,
+                             .kind = BE_SWEEP_KIND,
+                             .command = session->command.text,
+                             .items = problem->workload.items,
+                             .share = 1,
+                             .budget_ns = budget_ns,
+                             .measure = measure,
+                             .context = &sweep};
+    BE_TRY(cli_session_study(session, &study, error));
+    BE_TRY(be_journal_finish(&session->journal, error));
+    const cli_publication how = {.folder = options->out, .json = options->json, .one_sweep = true};
+    BE_TRY(cli_publish(&session->journal.results, &how, error));
+    if (be_journal_study(&session->journal)->count == 0)
+        return BE_FAIL(error, BE_FAILED, "no size could be measured");
+    return BE_OK;
+}
+
+static be_status run(const cli_options *options, be_error *error) {
+    be_problem problem;
+    BE_TRY(cli_problem(options, &problem, error));
+    const double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;
+    cli_session session;
+    BE_TRY(cli_session_open(&session, options, options->out, wants_gpu(&options->choices),
+                            budget_ns, error));
+    problem.isa = session.bench.isa;
+    const be_status status = sweep_in(&session, options, &problem, budget_ns, error);
+    cli_session_close(&session);
+    return status;
+}
+
+const cli_command cli_sweep = {
+    .name = "sweep",
+    .operands = "WORKLOAD",
+    .summary = "race the executors over many sizes, and find the break-even points",
+    .bit = CLI_SWEEP,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,7 @@
+/* Text files that are built into the binary. */
+#ifndef BE_REPORT_ASSETS_H
+#define BE_REPORT_ASSETS_H
+
+extern const char be_common_gp[], be_lines_gp[], be_ladder_gp[], be_spans_gp[], be_report_css[];
+
+#endif

@@ -1,0 +1,160 @@
+#include "report/gnuplot.h"
+
+#include "report/assets.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char signature[] = "# Written by breakeven, and replaced by its next report here.\n";
+static const char *const endings[] = {"gp", "dat", "txt", "svg"};
+
+static void note_trouble(be_canvas *canvas, be_status status, const be_error *error) {
+    if (status != BE_OK && (canvas->status == BE_OK || canvas->status == BE_UNAVAILABLE)) {
+        canvas->status = status;
+        canvas->error = *error;
+    }
+}
+
+static be_path path_of(const be_plot *plot, const char *ending) {
+    return be_pathf("%s/%s.%s", plot->section->canvas->folder, plot->name.text, ending);
+}
+
+/* The name appears in the script, so it keeps to letters, digits and dashes. */
+static be_text safe_name(const char *study, const char *topic) {
+    be_text name = be_textf("%.80s%s%.80s", *study ? study : "plot", *topic ? "-" : "", topic);
+    for (char *at = name.text; *at; at++)
+        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", *at))
+            *at = at == name.text ? '_' : '-';
+    return name;
+}
+
+bool be_plot_open(be_plot *plot, be_section *section, const char *topic, const char *title) {
+    if (!section->canvas->folder)
+        return false;
+    *plot = (be_plot){
+        .section = section, .title = title, .name = safe_name(section->study->name, topic)};
+    for (size_t i = 0; i < BE_COUNT(plot->drafts); i++) {
+        be_error error;
+        const be_status status =
+            be_draft_open(&plot->drafts[i], path_of(plot, endings[i]).text, &error);
+        if (status != BE_OK) {
+            note_trouble(section->canvas, status, &error);
+            while (i--)
+                be_draft_discard(&plot->drafts[i]);
+            return false;
+        }
+    }
+    plot->script = plot->drafts[0].stream;
+    plot->data = plot->drafts[1].stream;
+    plot->labels = plot->drafts[2].stream;
+    fprintf(plot->script, "%s# To draw it: gnuplot %s.gp > %s.svg\nname = '%s'\n%s\n", signature,
+            plot->name.text, plot->name.text, plot->name.text, be_common_gp);
+    be_plot_label(plot, title);
+    return true;
+}
+
+unsigned be_plot_label(be_plot *plot, const char *label) {
+    /* The mark keeps a label from being empty, or from starting like a comment or a quotation. */
+    fputc('>', plot->labels);
+    for (; *label; label++)
+        fputc((unsigned char)*label < ' ' ? ' ' : *label, plot->labels);
+    fputc('\n', plot->labels);
+    return ++plot->label_count;
+}
+
+static int spawn_gnuplot(const be_plot *plot, int output, int complaints, pid_t *pid) {
+    be_text program = {"gnuplot"}, plain = {"--default-settings"};
+    be_text script = be_textf("%s.gp", plot->name.text);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, complaints, STDERR_FILENO);
+    posix_spawn_file_actions_addchdir_np(&actions, plot->section->canvas->folder);
+    const int code = posix_spawnp(pid, program.text, &actions, NULL,
+                                  (char *[]){program.text, plain.text, script.text, NULL}, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+static be_status run_gnuplot(const be_plot *plot, int output, int complaints, be_error *error) {
+    pid_t pid;
+    const int code = spawn_gnuplot(plot, output, complaints, &pid);
+    if (code == ENOENT)
+        return BE_FAIL(error, BE_UNAVAILABLE, "gnuplot is not installed");
+    if (code != 0)
+        return BE_FAIL(error, BE_FAILED, "cannot run gnuplot: %s", strerror(code));
+    int how = 0;
+    TEMP_FAILURE_RETRY(waitpid(pid, &how, 0));
+    if (how == 0 && lseek(output, 0, SEEK_END) > 0)
+        return BE_OK;
+    char said[400] = "";
+    const off_t from = lseek(complaints, 0, SEEK_END) - (off_t)sizeof said + 1;
+    ssize_t length = pread(complaints, said, sizeof said - 1, BE_MAX(0, from));
+    while (length > 0 && said[length - 1] == '\n')
+        said[--length] = '\0';
+    const char *last_line = strrchr(said, '\n');
+    return BE_FAIL(error, BE_FAILED, "gnuplot failed on %s: %s", path_of(plot, "gp").text,
+                   last_line ? last_line + 1
+                   : *said   ? said
+                             : "it drew nothing");
+}
+
+static be_status draw(const be_plot *plot, be_error *error) {
+    be_draft picture;
+    BE_TRY(be_draft_open(&picture, path_of(plot, "svg").text, error));
+    const int complaints = memfd_create("gnuplot", MFD_CLOEXEC);
+    const be_status status = run_gnuplot(plot, fileno(picture.stream), complaints, error);
+    close(complaints);
+    if (status == BE_OK)
+        return be_draft_publish(&picture, error);
+    be_draft_discard(&picture);
+    return status;
+}
+
+void be_plot_close(be_plot *plot, const char *template) {
+    be_canvas *canvas = plot->section->canvas;
+    fprintf(plot->script, "\n%s", template);
+    be_error error;
+    be_status status = BE_OK;
+    for (size_t i = 0; i < BE_COUNT(plot->drafts); i++)
+        if (be_draft_publish(&plot->drafts[i], &error) != BE_OK)
+            status = BE_FAILED;
+    if (status == BE_OK)
+        status = draw(plot, &error);
+    note_trouble(canvas, status, &error);
+    if (status != BE_OK)
+        return;
+    canvas->drawn++;
+    json_array_append_new(plot->section->plots,
+                          json_pack("{ss so}", "file", be_textf("%s.svg", plot->name.text).text,
+                                    "title", be_json_text(plot->title)));
+}
+
+static bool is_ours(const char *script) {
+    FILE *file = fopen(script, "re");
+    char line[sizeof signature];
+    const bool ours = file && fgets(line, sizeof line, file) && strcmp(line, signature) == 0;
+    if (file)
+        fclose(file);
+    return ours;
+}
+
+void be_plots_clear(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const char *dot = strrchr(entry->d_name, '.');
+        if (!dot || strcmp(dot, ".gp") != 0 ||
+            !is_ours(be_pathf("%s/%s", folder, entry->d_name).text))
+            continue;
+        const be_path stem = be_pathf("%s/%.*s", folder, (int)(dot - entry->d_name), entry->d_name);
+        for (size_t i = 0; i < BE_COUNT(endings); i++)
+            unlink(be_pathf("%s.%s", stem.text, endings[i]).text);
+    }
+    closedir(listing);
+}

@@ -1,0 +1,108 @@
+#include "report/report.h"
+
+#include "report/gnuplot.h"
+
+#include <stdlib.h>
+
+static void add_unique(json_t *list, const char *text) {
+    const json_t *element;
+    BE_JSON_EACH(element, list) {
+        if (strcmp(json_string_value(element), text) == 0)
+            return;
+    }
+    json_array_append_new(list, be_json_text(text));
+}
+
+static be_text joined(const json_t *list) {
+    be_text text = {""};
+    const json_t *element;
+    BE_JSON_EACH(element, list) {
+        text = be_textf("%s%s%s", text.text, *text.text ? "; " : "", json_string_value(element));
+    }
+    return text;
+}
+
+/* A missing GPU leaves the same note in every study, and is worth one line. */
+static void gather_notes(be_report *report) {
+    json_t *by_reason = json_object(), *whats;
+    for (size_t i = 0; i < report->results->count; i++) {
+        const be_study *study = &report->results->studies[i];
+        const json_t *note;
+        BE_JSON_EACH(note, study->notes) {
+            const char *what = be_json_string_at(note, "what"),
+                       *why = be_json_string_at(note, "why");
+            const bool whole = strcmp(what, study->name) == 0;
+            const be_text placed =
+                be_textf("%s%s%s", whole ? "" : study->name, whole ? "" : ", ", what);
+            if (strcmp(be_json_string_at(note, "type"), "failed") == 0) {
+                be_row(report->failures, "%s: %s", placed.text, why);
+                continue;
+            }
+            if (!json_object_get(by_reason, why))
+                json_object_set_new(by_reason, why, json_array());
+            add_unique(json_object_get(by_reason, why),
+                       be_executor_find(what) ? what : placed.text);
+        }
+    }
+    const char *why;
+    json_object_foreach(by_reason, why, whats) {
+        be_row(report->omissions, "Skipped %s: %s", joined(whats).text, why);
+    }
+    json_decref(by_reason);
+}
+
+static void gather_warnings(be_report *report) {
+    const be_results *results = report->results;
+    size_t samples = 0, flagged = 0, unpinned = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        BE_EACH_MEASUREMENT(m, &results->studies[i]) {
+            samples += m->samples.count;
+            flagged += be_flagged_count(&m->samples);
+            unpinned += m->config.executor && m->config.pin != BE_PIN_NONE && !m->pinned;
+        }
+    }
+    if (!results->finished)
+        be_row(report->warnings, "These results are incomplete: the run did not reach its end.");
+    if (flagged * 20 > samples)
+        be_row(report->warnings,
+               "%.0f%% of the samples were taken while a CPU quota or the hypervisor took time "
+               "away. They are kept and flagged; expect wide intervals.",
+               100.0 * (double)flagged / (double)samples);
+    if (unpinned)
+        be_row(report->warnings,
+               "Threads could not be bound in %zu measurements, which are recorded as unpinned.",
+               unpinned);
+}
+
+be_status be_report_build(be_report *report, const be_results *results, const char *folder,
+                          void (*present)(be_section *section), be_error *error) {
+    be_section *sections = calloc(results->count + 1, sizeof *sections);
+    if (!sections)
+        return BE_NO_MEMORY(error);
+    *report = (be_report){.results = results,
+                          .canvas = {.folder = folder},
+                          .sections = sections,
+                          .warnings = json_array(),
+                          .omissions = json_array(),
+                          .failures = json_array()};
+    if (folder)
+        be_plots_clear(folder);
+    for (size_t i = 0; i < results->count; i++) {
+        be_section_init(&sections[i], &results->studies[i], &report->canvas);
+        present(&sections[i]);
+        if (results->studies[i].count)
+            be_tabulate_measurements(&sections[i]);
+    }
+    gather_notes(report);
+    gather_warnings(report);
+    return BE_OK;
+}
+
+void be_report_free(be_report *report) {
+    for (size_t i = 0; i < report->results->count; i++)
+        be_section_free(&report->sections[i]);
+    free(report->sections);
+    json_decref(report->warnings);
+    json_decref(report->omissions);
+    json_decref(report->failures);
+}

@@ -1,0 +1,72 @@
+#include "report/rows.h"
+
+#include "report/assets.h"
+#include "report/gnuplot.h"
+
+void be_rows_add(be_rows *chart, be_chart_row row) {
+    if (chart->count == BE_MAX_ROWS)
+        return;
+    chart->rows[chart->count++] = row;
+    be_axis_cover(&chart->x, row.value.low);
+    be_axis_cover(&chart->x, BE_MIN(row.value.high, 3 * row.value.median));
+}
+
+void be_rows_span(be_rows *chart, size_t kind, double begin, double end) {
+    if (chart->count == 0 || chart->span_count == BE_MAX_SPANS)
+        return;
+    chart->spans[chart->span_count++] =
+        (be_bar_span){.row = chart->count, .kind = kind, .begin = begin, .end = end};
+    be_axis_cover(&chart->x, end);
+}
+
+/* Row r's label and note are caption[2 + 2r] and caption[3 + 2r]. */
+static void write_rows(const be_rows *chart, be_plot *plot) {
+    be_plot_label(plot, chart->x.label);
+    be_plot_label(plot, chart->note_heading ? chart->note_heading : "");
+    size_t left = 0, right = chart->note_heading ? be_text_width(chart->note_heading) : 0;
+    for (const be_chart_row *row = chart->rows; row < chart->rows + chart->count; row++) {
+        be_plot_label(plot, row->label.text);
+        be_plot_label(plot, row->note.text);
+        left = BE_MAX(left, be_text_width(row->label.text));
+        right = BE_MAX(right, be_text_width(row->note.text));
+    }
+    be_axis x = chart->x;
+    if (chart->level > 0)
+        be_axis_cover(&x, chart->level);
+    be_axis_write(&x, 'x', plot->script);
+    fprintf(plot->script,
+            "rows = %zu; left_characters = %zu; right_characters = %zu\nlevel = %.6e\n",
+            chart->count, left, right, chart->level);
+}
+
+static void write_dots(const be_rows *chart, be_plot *plot) {
+    fputs("# Row, median, the two ends of its 95% interval, colour.\n", plot->data);
+    for (size_t i = 0; i < chart->count; i++) {
+        const be_chart_row *row = &chart->rows[i];
+        fprintf(plot->data, "%zu %.6e %.6e %.6e 0x%s\n", i + 1, row->value.median, row->value.low,
+                row->value.high, row->colour + 1);
+    }
+}
+
+static void write_spans(const be_rows *chart, be_plot *plot) {
+    size_t kinds = 0;
+    while (kinds < BE_MAX_SPAN_KINDS && chart->kinds[kinds])
+        be_plot_label(plot, chart->kinds[kinds++]);
+    fprintf(plot->script, "kinds = %zu\n", kinds);
+    fputs("# Row, kind, begin, end.\n", plot->data);
+    for (const be_bar_span *span = chart->spans; span < chart->spans + chart->span_count; span++)
+        fprintf(plot->data, "%zu %zu %.6e %.6e\n", span->row, span->kind + 1, span->begin,
+                span->end);
+}
+
+void be_rows_draw(const be_rows *chart, be_section *section, const char *topic, const char *title) {
+    be_plot plot;
+    if (chart->count == 0 || !be_plot_open(&plot, section, topic, title))
+        return;
+    write_rows(chart, &plot);
+    if (chart->span_count)
+        write_spans(chart, &plot);
+    else
+        write_dots(chart, &plot);
+    be_plot_close(&plot, chart->span_count ? be_spans_gp : be_ladder_gp);
+}

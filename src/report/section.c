@@ -1,0 +1,91 @@
+#include "report/section.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+void be_section_init(be_section *section, const be_study *study, be_canvas *canvas) {
+    *section = (be_section){.study = study,
+                            .canvas = canvas,
+                            .headlines = json_array(),
+                            .remarks = json_array(),
+                            .plots = json_array(),
+                            .tables = json_array()};
+}
+
+void be_section_free(be_section *section) {
+    json_decref(section->headlines);
+    json_decref(section->remarks);
+    json_decref(section->plots);
+    json_decref(section->tables);
+}
+
+__attribute__((format(printf, 2, 0))) static void append(json_t *list, const char *format,
+                                                         va_list arguments) {
+    char text[2048];
+    vsnprintf(text, sizeof text, format, arguments);
+    json_array_append_new(list, be_json_text(text));
+}
+
+void be_headline(be_section *section, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(section->headlines, format, arguments);
+    va_end(arguments);
+}
+
+void be_remark(be_section *section, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(section->remarks, format, arguments);
+    va_end(arguments);
+}
+
+void be_row(json_t *rows, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(rows, format, arguments);
+    va_end(arguments);
+}
+
+json_t *be_table(be_section *section, const char *title, const char *heading) {
+    json_t *table = json_pack("{so s[s]}", "title", be_json_text(title), "rows", heading);
+    return json_array_append_new(section->tables, table) == 0 ? json_object_get(table, "rows")
+                                                              : NULL;
+}
+
+be_text be_format_time(be_interval time) {
+    return be_textf("%s (%s–%s)", be_format_ns(time.median).text, be_format_ns(time.low).text,
+                    be_format_ns(time.high).text);
+}
+
+be_text be_format_phases(const be_phases *phases, const be_measurement *measurement) {
+    be_text all = {""};
+    for (be_phase phase = 0; phase < BE_PHASES; phase++) {
+        if (phases->ns[phase] <= 0)
+            continue;
+        be_text name = be_textf("%s", be_phase_names[phase]);
+        name.text[strcspn(name.text, "_")] = strchr(name.text, '_') ? ' ' : '\0';
+        all = be_textf("%s%s%s %s", all.text, *all.text ? ", " : "", name.text,
+                       be_format_ns(phases->ns[phase]).text);
+        const bool copy = measurement && (phase == BE_PHASE_COPY_IN || phase == BE_PHASE_COPY_OUT);
+        if (copy && isfinite(be_copy_gb_per_s(measurement, phase)))
+            all = be_textf("%s (%s GB/s)", all.text,
+                           be_format_number(be_copy_gb_per_s(measurement, phase)).text);
+    }
+    return all;
+}
+
+void be_tabulate_measurements(be_section *section) {
+    json_t *rows =
+        be_table(section, "Every measurement",
+                 "what\tsize\tmedian (95% interval)\tCPU time\tsamples\tflagged\tstopped on");
+    BE_EACH_MEASUREMENT(m, section->study) {
+        if (m->stage != BE_STAGE_GRID)
+            continue;
+        const double cpu_ns = m->samples.busy_cpus * m->time.median;
+        be_row(rows, "%s%s%s\t%s\t%s\t%s\t%zu\t%zu\t%s", m->group, *m->group ? ": " : "", m->label,
+               m->size ? be_format_count((double)m->size).text : "", be_format_time(m->time).text,
+               cpu_ns > 0 ? be_format_ns(cpu_ns).text : "", m->samples.count,
+               be_flagged_count(&m->samples), be_stop_names[m->samples.stop]);
+    }
+}

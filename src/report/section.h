@@ -1,0 +1,44 @@
+/* What a report says about one study, before it is laid out for a terminal or a page. */
+#ifndef BE_REPORT_SECTION_H
+#define BE_REPORT_SECTION_H
+
+#include "results/results.h"
+
+/* Where plots go, and how that went. After the first trouble, files are still written. */
+typedef struct be_canvas {
+    const char *folder; /* NULL: no plots */
+    unsigned drawn;
+    be_status status; /* BE_UNAVAILABLE: there is no gnuplot */
+    be_error error;
+} be_canvas;
+
+typedef struct be_section {
+    const be_study *study;
+    be_text question;
+    be_canvas *canvas;
+    json_t *headlines; /* sentences for the summary */
+    json_t *remarks;   /* further sentences */
+    json_t *plots;     /* {"file", "title"} */
+    json_t *tables;    /* {"title", "rows"}; a row is cells joined by tabs, the first the heading */
+} be_section;
+
+void be_section_init(be_section *section, const be_study *study, be_canvas *canvas);
+void be_section_free(be_section *section);
+
+void be_headline(be_section *section, const char *format, ...) BE_PRINTF(2);
+void be_remark(be_section *section, const char *format, ...) BE_PRINTF(2);
+
+/* Starts a table, and returns its rows. */
+json_t *be_table(be_section *section, const char *title, const char *heading);
+void be_row(json_t *rows, const char *format, ...) BE_PRINTF(2);
+
+/* "1.2 µs (1.19 µs–1.25 µs)" */
+be_text be_format_time(be_interval time);
+
+/* "create 12 µs, copy in 3 ms (52 GB/s)". Speeds need the measurement, which may be NULL. */
+be_text be_format_phases(const be_phases *phases, const be_measurement *measurement);
+
+/* Adds a table of every measurement in the study. */
+void be_tabulate_measurements(be_section *section);
+
+#endif

@@ -1,0 +1,168 @@
+#include "report/sweep.h"
+
+#include "analysis/model.h"
+#include "report/lines.h"
+#include "report/verdicts.h"
+
+#include <math.h>
+
+static bool same_family(const be_judgement *a, const be_judgement *b) {
+    const be_config *left = &a->largest.challenger->config, *right = &b->largest.challenger->config;
+    return !a->pair.best_cpu && left->executor == right->executor && left->memory == right->memory;
+}
+
+/* Every configuration would crowd the plot. Each executor shows the one that is fastest at the
+ * largest size, and the one that breaks even first. */
+static bool is_plotted(const be_judgements *all, const be_judgement *judged) {
+    const be_judgement *fastest = judged, *first = judged;
+    for (const be_judgement *other = all->at; other < all->at + all->count; other++) {
+        if (!same_family(other, judged))
+            continue;
+        if (other->largest.ratio.median < fastest->largest.ratio.median)
+            fastest = other;
+        if (be_judged_better(other, first))
+            first = other;
+    }
+    return !judged->pair.best_cpu &&
+           (fastest == judged || (first == judged && judged->crossing.verdict == BE_CROSSES));
+}
+
+typedef struct charts {
+    be_lines time, speedup, share;
+} charts;
+
+static void add_curve(charts *plots, const be_study *study, int entrant, const char *name) {
+    be_model model;
+    const bool fitted = be_model_of_entrant(study, entrant, &model);
+    BE_EACH_MEASUREMENT(m, study) {
+        if (m->entrant != entrant || !be_on_curve(m))
+            continue;
+        const char *colour = m->config.executor->colour;
+        be_lines_add(&plots->time, name, colour, (double)m->size, m->time);
+        if (fitted)
+            be_lines_add(&plots->share, name, colour, (double)m->size,
+                         be_exactly(100 * fmin(1, model.overhead_ns / m->time.median)));
+    }
+}
+
+/* The height of a curve at x, on logarithmic axes. */
+static double height_at(const be_series *series, double x) {
+    size_t at = 0;
+    while (at + 2 < series->count && series->x[at + 1] < x)
+        at++;
+    if (series->count < 2 || series->x[at + 1] <= series->x[at])
+        return series->count ? series->y[at].median : 1;
+    const double along = log(x / series->x[at]) / log(series->x[at + 1] / series->x[at]);
+    return series->y[at].median * pow(series->y[at + 1].median / series->y[at].median, along);
+}
+
+static void add_challenger(charts *plots, const be_study *study, const be_judgement *judged) {
+    const be_measurement *challenger = judged->largest.challenger;
+    const char *colour = challenger->config.executor->colour;
+    const be_text name =
+        be_textf("%s%s", challenger->label,
+                 challenger->config.executor == &be_executor_serial ? " again" : "");
+    add_curve(plots, study, judged->pair.challenger, name.text);
+    be_duels duels;
+    be_pair_duels(study, judged->pair, &duels);
+    for (const be_duel *duel = duels.at; duel < duels.at + duels.count; duel++)
+        if (duel->challenger->stage == BE_STAGE_GRID)
+            be_lines_add(&plots->speedup, name.text, colour, (double)duel->size,
+                         be_inverse(duel->ratio));
+    const be_crossing *crossing = &judged->crossing;
+    if (crossing->verdict != BE_CROSSES)
+        return;
+    be_mark mark = {.label = be_textf("%s: %s", name.text, be_format_crossing(crossing, "").text),
+                    .colour = colour,
+                    .x = {(double)crossing->size, (double)crossing->low, (double)crossing->high},
+                    .y = 1};
+    be_lines_mark(&plots->speedup, mark);
+    mark.y = height_at(&plots->time.series[0], mark.x.median);
+    be_lines_mark(&plots->time, mark);
+}
+
+static void plot_sweep(const be_judgements *judgements, be_section *section) {
+    const be_study *study = section->study;
+    const be_axis sizes = {.label = study->items};
+    charts plots = {.time = {.x = sizes, .y = {.label = "time for one call", .unit = BE_UNIT_NS}},
+                    .speedup = {.x = sizes,
+                                .y = {.label = "speed-up over serial", .unit = BE_UNIT_TIMES},
+                                .level = 1},
+                    .share = {.x = sizes,
+                              .y = {.label = "fitted overhead over measured time",
+                                    .unit = BE_UNIT_PERCENT,
+                                    .scale = BE_SCALE_LINEAR}}};
+    add_curve(&plots, study, 0, "serial");
+    for (size_t i = 0; i < judgements->count; i++)
+        if (is_plotted(judgements, &judgements->at[i]))
+            add_challenger(&plots, study, &judgements->at[i]);
+    const char *marks = plots.time.mark_count ? ", and where each starts to beat serial" : "";
+    be_lines_draw(&plots.time, section, "time", be_textf("%s: time%s", study->name, marks).text);
+    be_lines_draw(&plots.speedup, section, "speedup",
+                  be_textf("%s: speed-up%s", study->name, marks).text);
+    be_lines_draw(&plots.share, section, "overhead",
+                  be_textf("%s: the overhead's share of the time", study->name).text);
+}
+
+static void tabulate_models(be_section *section) {
+    json_t *rows = NULL;
+    for (int entrant = 0; entrant < BE_MAX_ENTRANTS; entrant++) {
+        be_model model;
+        if (!be_model_of_entrant(section->study, entrant, &model))
+            continue;
+        if (!rows)
+            rows = be_table(section, "Fitted as overhead + size / rate",
+                            "configuration\toverhead\trate\ttypical error\tworst error");
+        be_row(rows, "%s\t%s\t%s%s\t%.0f%%\t%.0f%%",
+               be_entrant_first(section->study, entrant)->label,
+               be_format_ns(model.overhead_ns).text,
+               model.item_ns > 0 ? be_format_count(1e9 / model.item_ns).text : "no growth",
+               model.item_ns > 0 ? "/s" : "", 100 * model.typical_error, 100 * model.worst_error);
+    }
+}
+
+static void tabulate_phases(be_section *section) {
+    json_t *rows = NULL;
+    BE_EACH_MEASUREMENT(m, section->study) {
+        if (!be_on_curve(m) || be_phases_total(&m->phases) <= 0)
+            continue;
+        if (!rows)
+            rows = be_table(section, "Where the time goes",
+                            "configuration\tsize\tone call\tits phases, timed apart\tpaid once");
+        be_row(rows, "%s\t%s\t%s\t%s\t%s", m->label, be_format_count((double)m->size).text,
+               be_format_ns(m->time.median).text, be_format_phases(&m->phases, m).text,
+               be_format_phases(&m->one_off, NULL).text);
+    }
+}
+
+void be_present_sweep(be_section *section) {
+    be_judgements judgements;
+    be_judge(section->study, &judgements);
+    be_present_verdicts(&judgements, section);
+    plot_sweep(&judgements, section);
+    tabulate_models(section);
+    tabulate_phases(section);
+}
+
+json_t *be_sweep_to_json(const be_study *study) {
+    be_judgements judgements;
+    be_judge(study, &judgements);
+    json_t *models = json_array(), *measurements = json_array();
+    for (int entrant = 0; entrant < BE_MAX_ENTRANTS; entrant++) {
+        be_model model;
+        if (be_model_of_entrant(study, entrant, &model))
+            json_array_append_new(models,
+                                  json_pack("{ss sf so sf sf}", "label",
+                                            be_entrant_first(study, entrant)->label, "overhead_ns",
+                                            model.overhead_ns, "items_per_s",
+                                            be_json_number(1e9 / model.item_ns), "typical_error",
+                                            model.typical_error, "worst_error", model.worst_error));
+    }
+    BE_EACH_MEASUREMENT(m, study) {
+        json_t *json = be_measurement_to_json(m);
+        json_object_del(json, "samples_ns");
+        json_array_append_new(measurements, json);
+    }
+    return json_pack("{so so so}", "break_even", be_verdicts_to_json(&judgements), "models", models,
+                     "measurements", measurements);
+}

@@ -1,0 +1,16 @@
+/* Reports as plain text. */
+#ifndef BE_REPORT_TERMINAL_H
+#define BE_REPORT_TERMINAL_H
+
+#include "report/report.h"
+
+/* Rows of cells joined by tabs, in aligned columns. */
+void be_print_rows(FILE *out, const json_t *rows, const char *indent);
+
+/* Each section's headlines, then what was skipped and any warning. */
+void be_print_summary(FILE *out, const be_report *report);
+
+/* A section's first few tables. */
+void be_print_tables(FILE *out, const be_section *section, size_t most);
+
+#endif

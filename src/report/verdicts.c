@@ -1,0 +1,176 @@
+#include "report/verdicts.h"
+
+#include <math.h>
+
+void be_judge(const be_study *study, be_judgements *judgements) {
+    be_pair pairs[2 * BE_MAX_ENTRANTS];
+    const size_t count = be_pairs_list(study, pairs);
+    judgements->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        be_duels duels;
+        be_pair_duels(study, pairs[i], &duels);
+        if (duels.count == 0)
+            continue;
+        size_t last = duels.count - 1;
+        while (last > 0 && duels.at[last - 1].size == duels.at[last].size)
+            last--;
+        const be_duel *largest = &duels.at[last];
+        const double one_off_ns = be_phases_total(&largest->challenger->one_off);
+        judgements->at[judgements->count++] = (be_judgement){
+            .pair = pairs[i],
+            .crossing = be_crossing_find(&duels),
+            .smallest = duels.at[0].size,
+            .largest = *largest,
+            .calls_to_repay = one_off_ns > 0 ? be_calls_to_repay(largest, one_off_ns) : 0};
+    }
+}
+
+static int rank(const be_crossing *crossing) {
+    switch (crossing->verdict) {
+    case BE_ALWAYS:
+        return 0;
+    case BE_CROSSES:
+        return crossing->until ? 2 : 1;
+    case BE_UNCLEAR:
+        return 3;
+    default:
+        return 4;
+    }
+}
+
+bool be_judged_better(const be_judgement *a, const be_judgement *b) {
+    if (rank(&a->crossing) != rank(&b->crossing))
+        return rank(&a->crossing) < rank(&b->crossing);
+    if (a->crossing.size != b->crossing.size)
+        return a->crossing.size < b->crossing.size;
+    return a->largest.ratio.median < b->largest.ratio.median;
+}
+
+static be_text count_text(uint64_t size) {
+    return be_format_count((double)size);
+}
+
+be_text be_format_crossing(const be_crossing *crossing, const char *items) {
+    return be_textf("%s%s%.40s (%s–%s)%s%s", count_text(crossing->size).text, *items ? " " : "",
+                    items, count_text(crossing->low).text, count_text(crossing->high).text,
+                    crossing->until ? " to " : "",
+                    crossing->until ? count_text(crossing->until).text : "");
+}
+
+static be_text unclear_text(const be_crossing *crossing) {
+    if (crossing->low && crossing->high)
+        return be_textf("lost at %s and won at %s, unconfirmed", count_text(crossing->low).text,
+                        count_text(crossing->high).text);
+    if (crossing->low)
+        return be_textf("loses up to %s, no clear lead above", count_text(crossing->low).text);
+    if (crossing->high)
+        return be_textf("wins at %s, no clear loss below", count_text(crossing->high).text);
+    return be_textf("no clear difference");
+}
+
+static be_text range_tried(const be_judgement *judged) {
+    if (judged->smallest == judged->largest.size)
+        return count_text(judged->smallest);
+    return be_textf("%s to %s", count_text(judged->smallest).text,
+                    count_text(judged->largest.size).text);
+}
+
+static const char *baseline_text(const be_judgement *judged) {
+    return judged->pair.best_cpu ? "the best CPU choice" : "serial";
+}
+
+static be_text sentence(const be_judgement *judged, const char *items) {
+    const be_text who = be_config_phrase(&judged->largest.challenger->config);
+    const char *whom = baseline_text(judged);
+    switch (judged->crossing.verdict) {
+    case BE_CROSSES:
+        return be_textf("%s beats %s from %s%s", who.text, whom,
+                        be_format_crossing(&judged->crossing, items).text,
+                        judged->crossing.until ? ", but not beyond" : "");
+    case BE_ALWAYS:
+        return be_textf("%s beats %s at every size tried (%s)", who.text, whom,
+                        range_tried(judged).text);
+    case BE_NEVER:
+        return be_textf("%s never beats %s (tried %s)", who.text, whom, range_tried(judged).text);
+    default:
+        return be_textf("%s against %s is unclear: %s", who.text, whom,
+                        unclear_text(&judged->crossing).text);
+    }
+}
+
+static bool leads_its_executor(const be_judgements *all, const be_judgement *judged) {
+    const be_judgement *best = NULL;
+    for (const be_judgement *other = all->at; other < all->at + all->count; other++)
+        if (other->pair.best_cpu == judged->pair.best_cpu &&
+            other->largest.challenger->config.executor ==
+                judged->largest.challenger->config.executor &&
+            (!best || be_judged_better(other, best)))
+            best = other;
+    return best == judged;
+}
+
+/* With threads in the race, beating serial is not the GPU's real test, so it is no headline. */
+static void say(const be_judgements *all, const be_judgement *judged, be_section *section) {
+    const be_judgement *next = judged + 1;
+    const bool outranked = next < all->at + all->count && next->pair.best_cpu;
+    const be_text text = sentence(judged, section->study->items);
+    if (outranked)
+        be_remark(section, "%s", text.text);
+    else
+        be_headline(section, "%s", text.text);
+}
+
+static be_text break_even_cell(const be_judgement *judged) {
+    switch (judged->crossing.verdict) {
+    case BE_CROSSES:
+        return be_format_crossing(&judged->crossing, "");
+    case BE_UNCLEAR:
+        return unclear_text(&judged->crossing);
+    default:
+        return be_textf("tried %s", range_tried(judged).text);
+    }
+}
+
+void be_present_verdicts(const be_judgements *judgements, be_section *section) {
+    if (judgements->count == 0)
+        return;
+    json_t *rows = be_table(section, "Break-even points",
+                            "challenger\tagainst\tverdict\tfrom (95% interval)\tat the largest "
+                            "size\tone-off costs repaid after");
+    for (const be_judgement *judged = judgements->at; judged < judgements->at + judgements->count;
+         judged++) {
+        if (leads_its_executor(judgements, judged))
+            say(judgements, judged, section);
+        const double calls = judged->calls_to_repay;
+        be_row(rows, "%s\t%s\t%s\t%s\t%s× as fast\t%s%s", judged->largest.challenger->label,
+               judged->pair.best_cpu ? "best CPU" : "serial",
+               be_verdict_names[judged->crossing.verdict], break_even_cell(judged).text,
+               be_format_number(1 / judged->largest.ratio.median).text,
+               calls > 0 ? be_format_count(calls).text : "",
+               calls > 1    ? " calls"
+               : calls == 1 ? " call"
+                            : "");
+    }
+}
+
+json_t *be_verdicts_to_json(const be_judgements *judgements) {
+    json_t *list = json_array();
+    for (const be_judgement *judged = judgements->at; judged < judgements->at + judgements->count;
+         judged++) {
+        const be_config *config = &judged->largest.challenger->config;
+        const be_crossing *crossing = &judged->crossing;
+        json_array_append_new(
+            list,
+            json_pack(
+                "{ss ss si si ss? ss so so so so so sf so}", "baseline",
+                judged->pair.best_cpu ? "best-cpu" : "serial", "challenger", config->executor->name,
+                "threads", (int)config->threads, "streams", (int)config->streams, "memory",
+                config->executor->streamed ? be_memory_names[config->memory] : NULL, "verdict",
+                be_verdict_names[crossing->verdict], "size", be_json_size(crossing->size), "low",
+                be_json_size(crossing->low), "high", be_json_size(crossing->high), "until",
+                be_json_size(crossing->until), "largest_size", be_json_size(judged->largest.size),
+                "speedup_at_largest", 1 / judged->largest.ratio.median, "repaid_after_calls",
+                be_json_size((uint64_t)fmin(judged->calls_to_repay, 1e15))));
+    }
+    return list;
+}
