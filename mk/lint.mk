@@ -6,7 +6,7 @@ TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,src/gpu/cuda.c),$(filter %.c,$(
 
 .PHONY: format check-format check-scripts check-tidy
 format:
-	clang-format -i $(FORMATTED)
+	@clang-format -i $(FORMATTED)
 
 check-format:
 	@clang-format --dry-run --Werror $(FORMATTED)

@@ -3,11 +3,15 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
+# cmocka fixes the tests' signatures, and tables of cases read best without every field.
+TEST_WARNINGS := -Wno-conversion -Wno-sign-conversion -Wno-unused-parameter \
+                 -Wno-missing-field-initializers
+
 .PHONY: test-programs
 test-programs: $(UNIT_TESTS)
 
 $(BUILD)/tests/%.c.o: tests/%.c $(BUILD)/c.flags
-	$(call SAY,cc  ) $(COMPILE) $(call package_cflags,cmocka) -Wno-conversion -c -o $@ $<
+	$(call SAY,cc  ) $(COMPILE) $(call package_cflags,cmocka) $(TEST_WARNINGS) -c -o $@ $<
 
 $(UNIT_TESTS): %: %.c.o $(TEST_SUPPORT) $(LIBRARY)
 	$(call SAY,link) $(LINK) -o $@ $^ $(WRAP) $(call package_libs,cmocka) $(BE_LIBS) $(CUDA_LIBS)

@@ -13,7 +13,8 @@ const char *const be_verdict_names[4] = {[BE_UNCLEAR] = "unclear",
                                          [BE_ALWAYS] = "always",
                                          [BE_NEVER] = "never"};
 
-static const double margin = 1.02;     /* a smaller lead can come from where the data lies */
+static const double least_margin = 1.02; /* a smaller lead can come from where the data lies */
+static const double most_margin = 1.15;
 static const double resolution = 1.15; /* gaps between sizes are not refined beyond this */
 static const double neighbourhood = 3; /* an earlier win this near belongs to the same crossing */
 
@@ -37,10 +38,26 @@ typedef struct streak {
     int first, last, clear;
 } streak;
 
-int be_ratio_side(be_interval ratio) {
+static int side_by(be_interval ratio, double margin) {
     if (ratio.high * margin < 1)
         return WIN;
     return ratio.low > margin ? LOSS : TIE;
+}
+
+int be_ratio_side(be_interval ratio) {
+    return side_by(ratio, least_margin);
+}
+
+/* Two races at one size can differ by more than their intervals, since each has its own memory and
+ * threads. A lead then has to be larger than the widest such gap. */
+static double margin_for(const be_duels *duels) {
+    double margin = least_margin;
+    for (size_t i = 1; i < duels->count; i++) {
+        const be_duel *a = &duels->at[i - 1], *b = &duels->at[i];
+        if (a->size == b->size)
+            margin = fmax(margin, fmax(a->ratio.low / b->ratio.high, b->ratio.low / a->ratio.high));
+    }
+    return fmin(margin, most_margin);
 }
 
 void be_duels_add(be_duels *duels, be_duel duel) {
@@ -53,12 +70,12 @@ void be_duels_add(be_duels *duels, be_duel duel) {
 }
 
 /* A size takes a side if one duel is clearly on it, and no duel's median is on the other. */
-static point combine(const be_duel *duels, int count) {
+static point combine(const be_duel *duels, int count, double margin) {
     point result = {.size = duels->size, .duels = count};
     int ahead = 0;
     for (int i = 0; i < count; i++) {
         result.log_ratio += log(duels[i].ratio.median) / count;
-        result.clear += be_ratio_side(duels[i].ratio) != TIE;
+        result.clear += side_by(duels[i].ratio, margin) != TIE;
         ahead += duels[i].ratio.median < 1;
     }
     if (result.clear && (ahead == count || ahead == 0))
@@ -67,11 +84,12 @@ static point combine(const be_duel *duels, int count) {
 }
 
 static void trace(const be_duels *duels, curve *points) {
+    const double margin = margin_for(duels);
     points->count = 0;
     for (size_t i = 0, next = 0; i < duels->count; i = next) {
         while (next < duels->count && duels->at[next].size == duels->at[i].size)
             next++;
-        points->at[points->count++] = combine(duels->at + i, (int)(next - i));
+        points->at[points->count++] = combine(duels->at + i, (int)(next - i), margin);
     }
 }
 

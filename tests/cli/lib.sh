@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What the command-line tests share. A test is a function named test_*, which runs in an empty
+# folder and fails at its first failing command. Each script ends by calling run_tests.
+
+ROOT=$PWD
+export ROOT
+breakeven() { "$BUILD/breakeven" "$@"; }
+
+# expect STATUS COMMAND...: runs it into the files out and err.
+expect() {
+    local wanted=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    [[ $status == "$wanted" ]] || {
+        echo "exit $status, not $wanted: $*"
+        cat out err
+        return 1
+    }
+}
+
+# has FILE TEXT
+has() { grep -qF -- "$2" "$1" || { echo "no '$2' in $1:" && head -c 3000 "$1" && false; }; }
+lacks() { ! grep -F -- "$2" "$1" | cut -c -200 | grep .; }
+
+# holds JQ-CONDITION: about the JSON in out.
+holds() { jq -e "$1" out >/dev/null || { echo "not true: $1" && head -c 3000 out && false; }; }
+
+# refuses STATUS TEXT ARGUMENT...: breakeven exits so, and says so on stderr.
+refuses() { expect "$1" breakeven "${@:3}" && has err "$2"; }
+
+skip() { exit 77; }
+
+need_gpu() {
+    expect 0 breakeven machine --json
+    [[ $(jq '.gpus | length' out) == 0 ]] || return 0
+    [[ ${REQUIRE_GPU:-} == 1 ]] || skip
+    echo "REQUIRE_GPU=1, but: $(jq -r .no_gpu_reason out)"
+    return 1
+}
+
+run_tests() {
+    local name number=0 folder log
+    for name in $(compgen -A function test_); do
+        number=$((number + 1))
+        folder=$(mktemp -d)
+        log=$(
+            exec 2>&1
+            set -eEo pipefail
+            trap 'echo "failed at line $LINENO: $BASH_COMMAND"' ERR
+            cd "$folder"
+            "$name"
+        )
+        case $? in
+        0) echo "ok $number - $name" ;;
+        77) echo "ok $number # SKIP $name" ;;
+        *) printf 'not ok %d - %s\n%s\n' "$number" "$name" "$log" ;;
+        esac
+        rm -rf "$folder"
+    done
+}

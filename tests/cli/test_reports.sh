@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# experiments and report.
+source tests/cli/lib.sh
+
+small_sweep() { breakeven sweep reduce --sizes 1:1k --executors pool --budget 200ms "$@"; }
+
+test_quick_experiments_draw_every_plot() {
+    command -v gnuplot >/dev/null || skip
+    expect 0 breakeven experiments --quick --budget 8s --no-gpu
+    has out "reduce: a pool of"
+    has out "--no-gpu was given"
+    has err "measuring reduce"
+    lacks err $'\033'
+    for plot in overheads threads-compute {empty,determinant,reduce,polynomial}-{time,speedup,overhead}; do
+        has "plots/local/$plot.svg" "</svg>"
+        [[ -s plots/local/$plot.dat && -s plots/local/$plot.gp ]]
+    done
+    has plots/local/reduce-time.svg ">1 µs<"
+    has plots/local/report.html "determinants you could have computed meanwhile"
+    head -n 1 plots/local/results.jsonl >out
+    holds '.version == 1 and .seed == 1 and .machine.usable_cpus > 0 and (.command | startswith("breakeven experiments"))'
+}
+
+test_without_gnuplot_report_draws_later() {
+    command -v gnuplot >/dev/null || skip
+    PATH=/nonexistent expect 0 small_sweep --out later
+    has err "gnuplot is not installed"
+    [[ -s later/results.jsonl && ! -e later/reduce-time.svg ]]
+    expect 0 breakeven report later
+    has later/reduce-time.svg "</svg>"
+}
+
+test_a_failing_gnuplot_leaves_no_empty_picture() {
+    mkdir bin
+    printf '#!/bin/sh\necho no such terminal >&2\nexit 1\n' >bin/gnuplot
+    chmod +x bin/gnuplot
+    PATH=$PWD/bin:$PATH expect 1 small_sweep --out broken
+    has err "no such terminal"
+    [[ -s broken/results.jsonl && -z $(find broken -name '*.svg*') ]]
+}
+
+test_names_and_labels_stay_text() {
+    command -v gnuplot >/dev/null || skip
+    local folder="|it's <é> \`touch ran\`"
+    expect 0 small_sweep --out "$folder"
+    local label="\\\`touch ran\\\`<b>'x\\\\\\\\\\\"_"
+    sed -i -e "s/\"label\":\"pool of [0-9]*/\"label\":\"$label/" -e 's/"experiment":"reduce/&;<i>/' "$folder/results.jsonl"
+    sed -i 's/\\\\"_/\\"_/' "$folder/results.jsonl"
+    expect 0 breakeven report "$folder"
+    has "$folder/reduce--i--time.svg" "\`touch ran\`&lt;b>'x"
+    has "$folder/report.html" "reduce;&#60;i&#62;"
+    [[ -z $(find . -name ran) && ! -e $folder/reduce-time.svg ]]
+}
+
+test_an_unusable_folder_is_refused_before_measuring() {
+    touch file
+    refuses 1 "cannot create the folder 'file/x'" experiments --no-gpu --out file/x
+    lacks err "measuring"
+    refuses 1 "cannot open nowhere/results.jsonl" report nowhere
+}
+
+run_tests

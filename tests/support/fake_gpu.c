@@ -1,0 +1,192 @@
+#include "tests/support/fake_gpu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FAULT = 700 };
+
+typedef struct stream stream;
+
+typedef struct event {
+    stream *source;
+    size_t position;
+} event;
+
+typedef struct operation {
+    void *to;
+    const void *from; /* NULL: fill with byte */
+    size_t bytes;
+    int byte;
+    be_range range; /* a launch, if it has a job */
+    event awaited;
+} operation;
+
+struct stream {
+    operation *queue;
+    size_t count, done, capacity;
+};
+
+fake_gpu_state fake_gpu;
+static void (*kernel)(const be_range *range);
+
+/* NOLINTNEXTLINE(misc-no-recursion): waits nest no deeper than the streams that there are */
+static void run_until(stream *lane, size_t position) {
+    while (lane->done < position) {
+        const operation next = lane->queue[lane->done++];
+        if (next.awaited.source)
+            run_until(next.awaited.source, next.awaited.position);
+        else if (next.range.job)
+            kernel(&next.range);
+        else if (next.from)
+            memcpy(next.to, next.from, next.bytes);
+        else if (next.to)
+            memset(next.to, next.byte, next.bytes);
+    }
+}
+
+static int push(void *handle, operation next) {
+    stream *lane = handle;
+    if (fake_gpu.launches_until_fault == 0)
+        return FAULT;
+    if (lane->count == lane->capacity) {
+        lane->capacity = 2 * lane->capacity + 64;
+        operation *grown = reallocarray(lane->queue, lane->capacity, sizeof next);
+        if (!grown)
+            abort();
+        lane->queue = grown;
+    }
+    lane->queue[lane->count++] = next;
+    return 0;
+}
+
+static be_text explain(int code) {
+    return be_textf("fake error %d", code);
+}
+
+static int start_driver(int *device_count) {
+    *device_count = 1;
+    return 0;
+}
+
+static int start_context(int device) {
+    return device;
+}
+
+static int allocate(void **memory, size_t bytes) {
+    if (bytes > fake_gpu.largest_allocation)
+        return BE_CUDA_NO_MEMORY;
+    fake_gpu.live_allocations++;
+    return posix_memalign(memory, 4096, bytes);
+}
+
+static int release(void *memory) {
+    fake_gpu.live_allocations--;
+    free(memory);
+    return 0;
+}
+
+static int pin(void *host, size_t bytes) {
+    (void)host, (void)bytes;
+    fake_gpu.live_pins++;
+    return 0;
+}
+
+static int unpin(void *host) {
+    (void)host;
+    fake_gpu.live_pins--;
+    return 0;
+}
+
+static int copy(void *to, const void *from, size_t bytes, void *lane) {
+    return push(lane, (operation){.to = to, .from = from, .bytes = bytes});
+}
+
+static int fill(void *to, int byte, size_t bytes, void *lane) {
+    return push(lane, (operation){.to = to, .byte = byte, .bytes = bytes});
+}
+
+static int launch(const be_range *range) {
+    fake_gpu.launches_until_fault -= fake_gpu.launches_until_fault > 0;
+    return push(range->stream, (operation){.range = *range});
+}
+
+static int stream_create(void **lane) {
+    *lane = calloc(1, sizeof(stream));
+    return 0;
+}
+
+static int stream_destroy(void *lane) {
+    free(((stream *)lane)->queue);
+    free(lane);
+    return 0;
+}
+
+static int stream_wait(void *lane) {
+    if (fake_gpu.launches_until_fault == 0)
+        return FAULT;
+    run_until(lane, ((stream *)lane)->count);
+    return 0;
+}
+
+static int stream_follow(void *lane, void *mark) {
+    return push(lane, (operation){.awaited = *(event *)mark});
+}
+
+static int event_create(void **mark, bool timed) {
+    (void)timed;
+    *mark = calloc(1, sizeof(event));
+    return 0;
+}
+
+static int event_destroy(void *mark) {
+    free(mark);
+    return 0;
+}
+
+static int event_record(void *mark, void *lane) {
+    *(event *)mark = (event){.source = lane, .position = ((stream *)lane)->count};
+    return 0;
+}
+
+/* Every operation takes a microsecond. */
+static int event_elapsed(void *start, void *stop, double *ns) {
+    const event *first = start, *last = stop;
+    run_until(last->source, last->position);
+    *ns = 1000 * (double)(last->position - first->position);
+    return 0;
+}
+
+void fake_gpu_install(be_rig *rig) {
+    static const be_gpu_api api = {
+        .explain = explain,
+        .start_driver = start_driver,
+        .start_context = start_context,
+        .allocate = allocate,
+        .release = release,
+        .allocate_host = allocate,
+        .release_host = release,
+        .pin = pin,
+        .unpin = unpin,
+        .copy_in = copy,
+        .copy_out = copy,
+        .fill = fill,
+        .stream_create = stream_create,
+        .stream_destroy = stream_destroy,
+        .stream_wait = stream_wait,
+        .stream_follow = stream_follow,
+        .event_create = event_create,
+        .event_destroy = event_destroy,
+        .event_record = event_record,
+        .event_elapsed = event_elapsed,
+    };
+    be_gpu_stop(&rig->gpu);
+    rig->gpu = (be_gpu){.api = &api, .info = {.free_bytes = 1 << 30}, .process_ns = 1e6};
+    fake_gpu = (fake_gpu_state){.launches_until_fault = -1, .largest_allocation = SIZE_MAX};
+}
+
+be_problem fake_gpu_problem(const be_workload *workload) {
+    be_problem problem = be_problem_of(workload, 1, BE_ISA_PORTABLE);
+    kernel = workload->range;
+    problem.workload.enqueue = launch;
+    return problem;
+}

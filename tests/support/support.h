@@ -1,0 +1,49 @@
+/* What the unit tests share. */
+#ifndef BE_TESTS_SUPPORT_H
+#define BE_TESTS_SUPPORT_H
+
+#include "base/random.h"
+#include "exec/runner.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+/* The latest failure. */
+extern be_error error;
+
+#define assert_ok(call) check_status((call), BE_OK, "", __FILE__, __LINE__)
+#define assert_fails(call, status, words)                                                          \
+    check_status((call), (status), (words), __FILE__, __LINE__)
+#define assert_near(found, expected, tolerance)                                                    \
+    check_near((found), (expected), (tolerance), __FILE__, __LINE__)
+
+void check_status(be_status found, be_status expected, const char *words, const char *file,
+                  int line);
+void check_near(double found, double expected, double tolerance, const char *file, int line);
+
+/* A group's state is a be_rig on this machine, without a GPU. */
+int rig_set_up(void **state);
+int rig_tear_down(void **state);
+
+/* A task and a runner that has produced a verified answer. */
+typedef struct solved {
+    be_task task;
+    be_runner runner;
+} solved;
+
+be_status solve(solved *result, be_rig *rig, const be_problem *problem, uint64_t size,
+                be_config config);
+void solved_close(solved *result);
+
+/* Fails the test unless the configuration gives a verified answer at each awkward size. */
+void solve_awkward_sizes(be_rig *rig, const be_problem *problem, be_config config);
+
+/* A new empty folder that is removed when the program ends. */
+be_path scratch_folder(void);
+void write_file(const char *folder, const char *name, const char *text);
+
+double random_normal(be_random *random);
+
+#endif

@@ -1,0 +1,188 @@
+/* The analysis on made-up samples. */
+#include "analysis/model.h"
+#include "analysis/pairs.h"
+#include "base/parse.h"
+#include "tests/support/support.h"
+
+#include <math.h>
+
+typedef struct scenario {
+    double (*ratio)(double size, double crossing);
+    double crossing, noise;
+    double offset; /* noise that a whole race shares, as where its data lies would cause */
+    size_t rounds;
+} scenario;
+
+/* Four times the rate, behind an overhead that makes the two equal at the crossing. */
+static double four_threads(double size, double crossing) {
+    return (0.75 * crossing + 0.25 * size + 20) / (size + 20);
+}
+
+static double barely_faster(double size, double crossing) {
+    return (0.2 * crossing + 0.8 * size + 20) / (size + 20);
+}
+
+static double itself(double size, double crossing) {
+    return 1;
+}
+
+static double constant(double size, double ratio) {
+    return ratio;
+}
+
+static double lost_again(double size, double crossing) {
+    return size > 3e6 ? 1.3 : four_threads(size, crossing);
+}
+
+static double level_at_last(double size, double crossing) {
+    return 1 + crossing / size;
+}
+
+static double noisy(double value, double noise, be_random *random) {
+    const double spike = be_random_unit(random) < 0.03 ? 3 : 1;
+    return value * exp(noise * random_normal(random)) * spike;
+}
+
+static void race(const scenario *world, uint64_t size, be_random *random, be_duels *duels) {
+    const double ratio =
+        world->ratio((double)size, world->crossing) * exp(world->offset * random_normal(random));
+    double baseline[BE_MAX_SAMPLES], challenger[BE_MAX_SAMPLES];
+    for (size_t i = 0; i < world->rounds; i++) {
+        baseline[i] = noisy(1, world->noise, random);
+        challenger[i] = noisy(ratio, world->noise, random);
+    }
+    be_duels_add(duels, (be_duel){size, be_median_ratio(challenger, baseline, world->rounds)});
+}
+
+/* The grid, then whatever the analysis asks for, as a sweep does. */
+static be_crossing sweep(const scenario *world, uint64_t seed) {
+    be_random random = {.seed = seed};
+    be_list grid = {0};
+    be_list_add_range(&grid, 1, 100000000, BE_STEPS_SIZES);
+    be_duels duels = {0};
+    for (size_t i = 0; i < grid.count; i++)
+        race(world, grid.values[i], &random, &duels);
+    be_crossing crossing = be_crossing_find(&duels);
+    for (int step = 0; step < 24 && (crossing.refine || crossing.confirm); step++) {
+        race(world, crossing.refine ? crossing.refine : crossing.confirm, &random, &duels);
+        crossing = be_crossing_find(&duels);
+    }
+    return crossing;
+}
+
+enum { TRIALS = 400 };
+
+static const scenario conditions[] = {{.noise = 0.01, .rounds = 15},
+                                      {.noise = 0.05, .rounds = 30},
+                                      {.noise = 0.05, .rounds = 6},
+                                      {.noise = 0.2, .rounds = 20},
+                                      {.noise = 0.03, .rounds = 20, .offset = 0.05}};
+
+static void intervals_cover_a_known_crossing(void **state) {
+    for (size_t i = 0; i < 2 * BE_COUNT(conditions); i++) {
+        scenario world = conditions[i / 2];
+        world.ratio = i % 2 ? barely_faster : four_threads;
+        int covered = 0;
+        double widths[BE_MAX_SAMPLES];
+        for (int trial = 0; trial < TRIALS; trial++) {
+            world.crossing = pow(10, 2.5 + 3.0 * trial / TRIALS);
+            const be_crossing found = sweep(&world, trial);
+            covered += found.verdict == BE_CROSSES && (double)found.low <= world.crossing &&
+                       world.crossing <= (double)found.high && found.low <= found.size &&
+                       found.size <= found.high;
+            widths[trial % BE_MAX_SAMPLES] = (double)found.high / fmax(1, (double)found.low);
+        }
+        const double width = be_median(widths, BE_MAX_SAMPLES).median;
+        print_message("# case %zu: %d of %d covered, typical high/low %.2f\n", i, covered, TRIALS,
+                      width);
+        assert_in_range(covered, TRIALS * 9 / 10, TRIALS);
+        /* Covering by being vague would be easy. */
+        assert_true(i % 2 || width < 2);
+    }
+}
+
+static void an_executor_against_itself_is_unclear(void **state) {
+    for (size_t i = 0; i < BE_COUNT(conditions); i++) {
+        scenario world = conditions[i];
+        world.ratio = itself;
+        world.offset /= 5; /* the two share their data, so little sets them apart */
+        int unclear = 0;
+        for (int trial = 0; trial < TRIALS; trial++)
+            unclear += sweep(&world, trial).verdict == BE_UNCLEAR;
+        print_message("# case %zu: %d of %d unclear\n", i, unclear, TRIALS);
+        assert_in_range(unclear, TRIALS * 95 / 100, TRIALS);
+    }
+}
+
+static be_crossing clean_sweep(double (*ratio)(double, double), double crossing) {
+    return sweep(&(scenario){.ratio = ratio, .crossing = crossing, .noise = 0.002, .rounds = 30},
+                 1);
+}
+
+static void each_shape_gets_its_verdict(void **state) {
+    assert_int_equal(clean_sweep(constant, 0.5).verdict, BE_ALWAYS);
+    assert_int_equal(clean_sweep(constant, 2).verdict, BE_NEVER);
+    assert_int_equal(clean_sweep(constant, 0.99).verdict, BE_UNCLEAR);
+    assert_int_equal(clean_sweep(four_threads, 1e9).verdict, BE_NEVER);
+    const be_crossing plain = clean_sweep(four_threads, 21000),
+                      range = clean_sweep(lost_again, 21000);
+    assert_near((double)plain.size, 21000, 200);
+    assert_int_equal(plain.until, 0);
+    assert_int_equal(range.verdict, BE_CROSSES);
+    assert_int_equal(range.until, 2000000);
+    const be_crossing level = clean_sweep(level_at_last, 3e4);
+    assert_int_equal(level.verdict, BE_UNCLEAR);
+    assert_int_equal(level.low, 1000000);
+}
+
+static void a_crossing_waits_for_fresh_samples_on_both_sides(void **state) {
+    const be_interval loss = {2, 1.9, 2.1}, win = {0.5, 0.45, 0.55};
+    be_duels duels = {4, {{1, loss}, {10, loss}, {11, win}, {100, win}}};
+    assert_int_equal(be_crossing_find(&duels).verdict, BE_UNCLEAR);
+    assert_int_equal(be_crossing_find(&duels).confirm, 10);
+    be_duels_add(&duels, (be_duel){10, loss});
+    assert_int_equal(be_crossing_find(&duels).confirm, 11);
+    be_duels_add(&duels, (be_duel){11, loss});
+    assert_int_equal(be_crossing_find(&duels).verdict, BE_UNCLEAR);
+    be_duels_add(&duels, (be_duel){100, win});
+    const be_crossing found = be_crossing_find(&duels);
+    assert_int_equal(found.verdict, BE_CROSSES);
+    assert_int_equal(found.low, 10);
+    assert_int_equal(found.high, 100);
+}
+
+static void the_model_recovers_overhead_and_rate(void **state) {
+    be_random random = {.seed = 1};
+    double sizes[25], times_ns[25];
+    for (int i = 0; i < 25; i++) {
+        sizes[i] = pow(10, i / 3.0);
+        times_ns[i] = (900 + 0.25 * sizes[i]) * exp(0.02 * random_normal(&random));
+    }
+    be_model model = be_model_fit(sizes, times_ns, 25);
+    assert_near(model.overhead_ns, 900, 18);
+    assert_near(model.item_ns, 0.25, 0.005);
+    assert_near(model.typical_error, 0.0135, 0.007); /* the median of |N(0, 0.02)| */
+    model = be_model_fit((double[]){1, 10, 100}, (double[]){52, 50, 48}, 3);
+    assert_near(model.item_ns, 0, 0);
+    assert_near(model.overhead_ns, 50, 0.2);
+}
+
+static void one_off_costs_are_repaid_only_by_a_clear_lead(void **state) {
+    static be_measurement slow = {.time = {.median = 1000}}, fast = {.time = {.median = 400}};
+    be_duel duel = {.ratio = {0.4, 0.39, 0.41}, .baseline = &slow, .challenger = &fast};
+    assert_near(be_calls_to_repay(&duel, 6001), 11, 0);
+    duel.ratio.high = 1.1;
+    assert_near(be_calls_to_repay(&duel, 6001), 0, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(intervals_cover_a_known_crossing),
+        cmocka_unit_test(an_executor_against_itself_is_unclear),
+        cmocka_unit_test(each_shape_gets_its_verdict),
+        cmocka_unit_test(a_crossing_waits_for_fresh_samples_on_both_sides),
+        cmocka_unit_test(the_model_recovers_overhead_and_rate),
+        cmocka_unit_test(one_off_costs_are_repaid_only_by_a_clear_lead),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

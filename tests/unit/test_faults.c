@@ -1,0 +1,88 @@
+/* The linker routes the product's calls of these two functions through here. */
+#include "kernels/workloads.h"
+#include "tests/support/support.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+static int creations_left = -1;
+static bool binding_fails;
+static atomic_int running;
+
+typedef struct start {
+    void *(*body)(void *);
+    void *argument;
+} start;
+
+static void *counted(void *context) {
+    const start *begin = context;
+    void *result = begin->body(begin->argument);
+    running--;
+    return result;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap sets these names */
+__typeof__(pthread_create) __real_pthread_create, __wrap_pthread_create;
+__typeof__(pthread_setaffinity_np) __real_pthread_setaffinity_np, __wrap_pthread_setaffinity_np;
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*body)(void *), void *argument) {
+    static start starts[64];
+    static size_t next;
+    if (creations_left == 0)
+        return EAGAIN;
+    creations_left--;
+    running++;
+    start *begin = &starts[next++ % BE_COUNT(starts)];
+    *begin = (start){body, argument};
+    return __real_pthread_create(thread, attributes, counted, begin);
+}
+
+int __wrap_pthread_setaffinity_np(pthread_t thread, size_t bytes, const cpu_set_t *set) {
+    return binding_fails ? EINVAL : __real_pthread_setaffinity_np(thread, bytes, set);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void a_pool_that_cannot_start_leaves_no_thread(void **state) {
+    be_pool_options options = BE_POOL_OPTIONS_INIT;
+    options.threads = 6;
+    be_pool *pool;
+    creations_left = 3;
+    assert_fails(be_pool_create(&options, &pool, &error), BE_FAILED, "thread 5 of 6");
+    creations_left = -1;
+    assert_null(pool);
+    assert_int_equal(running, 0);
+}
+
+static void spawn_releases_threads_that_wait_between_passes(void **state) {
+    be_problem problem = be_problem_of(&be_workload_reduce, 1, BE_ISA_PORTABLE);
+    problem.workload.passes = 3;
+    solved run;
+    assert_ok(solve(&run, *state, &problem, 100, (be_config){&be_executor_spawn, .threads = 4}));
+    const int helpers = running;
+    creations_left = 2;
+    assert_fails(be_runner_verify(&run.runner, &error), BE_FAILED, "thread 3 of 4");
+    creations_left = -1;
+    assert_int_equal(running, helpers);
+    solved_close(&run);
+}
+
+static void work_goes_on_unpinned_when_binding_fails(void **state) {
+    const be_problem problem = be_problem_of(&be_workload_reduce, 1, BE_ISA_PORTABLE);
+    solved run;
+    binding_fails = true;
+    assert_ok(solve(&run, *state, &problem, 1000, (be_config){&be_executor_pool, .threads = 2}));
+    binding_fails = false;
+    assert_false(be_pool_pinned(run.runner.pool));
+    solved_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pool_that_cannot_start_leaves_no_thread),
+        cmocka_unit_test(spawn_releases_threads_that_wait_between_passes),
+        cmocka_unit_test(work_goes_on_unpinned_when_binding_fails),
+    };
+    return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
+}

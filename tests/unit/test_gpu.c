@@ -1,0 +1,66 @@
+/* The real kernels on a real GPU. It starts no other process, so compute-sanitizer can run it. */
+#include "kernels/workloads.h"
+#include "tests/support/answers.h"
+#include "tests/support/support.h"
+
+#include <stdlib.h>
+
+static const be_config configs[] = {
+    {&be_executor_gpu, .streams = 1},
+    {&be_executor_gpu, .streams = 3},
+    {&be_executor_gpu, .streams = 32},
+    {&be_executor_gpu, .streams = 2, .chunk = 1001},
+    {&be_executor_gpu, .streams = 4, .memory = BE_MEMORY_PAGEABLE},
+    {&be_executor_gpu_resident},
+};
+
+static be_rig *with_gpu(void **state) {
+    be_rig *rig = *state;
+    if (!rig->gpu.started) {
+        rig->gpu = (be_gpu){.api = be_cuda(), .absence = {"built without CUDA"}};
+        if (be_gpu_start(&rig->gpu, 1, &error) != BE_OK ||
+            BE_GPU(&rig->gpu, &error, describe, 0, &rig->gpu.info) != BE_OK)
+            rig->gpu.api = NULL;
+    }
+    const char *required = getenv("REQUIRE_GPU");
+    if (!rig->gpu.api && required && strcmp(required, "1") == 0)
+        fail_msg("REQUIRE_GPU=1, but: %s", error.message);
+    if (!rig->gpu.api)
+        skip();
+    return rig;
+}
+
+static void gpu_awkward_sizes(void **state) {
+    be_rig *rig = with_gpu(state);
+    for (const be_workload *const *workload = be_workloads; *workload; workload++) {
+        const be_problem problem = be_problem_of(*workload, 7, rig->machine.isa);
+        for (size_t i = 0; i < BE_COUNT(configs); i++)
+            solve_awkward_sizes(rig, &problem, configs[i]);
+    }
+}
+
+static void gpu_known_answers(void **state) {
+    be_rig *rig = with_gpu(state);
+    for (size_t i = 0; i < BE_COUNT(configs); i++)
+        assert_known_answers(rig, rig->machine.isa, configs[i]);
+}
+
+static void gpu_sums_repeat_bit_for_bit(void **state) {
+    be_rig *rig = with_gpu(state);
+    for (size_t i = 0; i < BE_COUNT(configs); i += 2)
+        assert_sum_repeats(rig, configs[i]);
+}
+
+static void gpu_sums_a_hundred_million_floats_exactly(void **state) {
+    assert_classic_sum(with_gpu(state), configs[1]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gpu_awkward_sizes),
+        cmocka_unit_test(gpu_known_answers),
+        cmocka_unit_test(gpu_sums_repeat_bit_for_bit),
+        cmocka_unit_test(gpu_sums_a_hundred_million_floats_exactly),
+    };
+    return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
+}

@@ -1,0 +1,99 @@
+#include "results/journal.h"
+#include "tests/support/support.h"
+
+#include <unistd.h>
+
+#define HEADER "{\"format\":\"breakeven-results\",\"version\":1}\n"
+#define BEGIN "{\"type\":\"begin\",\"experiment\":\"reduce\",\"kind\":\"sweep\"}\n"
+
+static be_status load_text(const char *text, be_results *results) {
+    const be_path folder = scratch_folder();
+    write_file(folder.text, BE_RESULTS_FILE, text);
+    return be_results_load(results, folder.text, &error);
+}
+
+static void a_measurement_comes_back_whole(void **state) {
+    const be_measurement written = {
+        .label = "a \"label\"",
+        .group = "µ",
+        .size = 5000000000,
+        .config = {&be_executor_gpu, 1, 4, BE_PIN_NONE, BE_MEMORY_PAGEABLE, 77},
+        .verified = true,
+        .race = 9,
+        .entrant = 3,
+        .stage = BE_STAGE_CONFIRM,
+        .serves = {3, true},
+        .samples = {6, {6, 5, 4, 3, 2, 1.5}, {[2] = true}, 64, 2, BE_STOP_BUDGET},
+        .phases = {{[BE_PHASE_KERNEL] = 2.5}},
+        .one_off = {{[BE_PHASE_PIN] = 1e6}},
+        .input_bytes = 11};
+    const be_path folder = scratch_folder();
+    be_journal journal;
+    assert_ok(be_journal_open(&journal, folder.text, json_object(), &error));
+    assert_ok(be_journal_add(&journal, "begin", json_pack("{ss}", "experiment", "x"), &error));
+    assert_ok(be_journal_add(&journal, "measurement", be_measurement_to_json(&written), &error));
+    be_results results;
+    assert_ok(be_results_load(&results, folder.text, &error));
+    const be_measurement *read = be_study_find(&results.studies[0], "µ", "a \"label\"");
+    json_t *before = be_measurement_to_json(&written), *after = be_measurement_to_json(read);
+    assert_true(json_equal(before, after));
+    assert_near(read->time.median, 3.5, 0);
+    assert_false(results.finished);
+    json_decref(before), json_decref(after);
+    be_results_free(&results);
+    be_journal_close(&journal);
+}
+
+static void a_line_that_was_cut_off_is_left_out(void **state) {
+    be_results results;
+    assert_ok(load_text("\xef\xbb\xbf" HEADER "\r\n" BEGIN "{\"type\":\"measurem", &results));
+    assert_int_equal(results.count, 1);
+    assert_false(results.finished);
+    be_results_free(&results);
+}
+
+static void damage_is_named_with_its_line(void **state) {
+    static const char *const cases[][2] = {
+        {"", "is empty"},
+        {"{}\n", "line 1: this is not the header"},
+        {"{\"format\":\"breakeven-results\",\"version\":2}\n", "newer release"},
+        {HEADER "{oops\n" BEGIN, "line 2: not valid JSON"},
+        {HEADER "{\"type\":\"done\"}\n", "line 2: no experiment has begun"},
+        {HEADER BEGIN "{\"type\":\"measurement\",\"size\":-1}\n", "line 3: \"size\""},
+    };
+    for (size_t i = 0; i < BE_COUNT(cases); i++) {
+        be_results results;
+        assert_fails(load_text(cases[i][0], &results), BE_FAILED, cases[i][1]);
+        be_results_free(&results);
+    }
+}
+
+static void the_last_complete_run_outlives_unfinished_ones(void **state) {
+    const be_path folder = scratch_folder();
+    const be_path previous = be_pathf("%s/results.previous.jsonl", folder.text);
+    for (int run = 1; run <= 4; run++) {
+        be_journal journal, rival;
+        assert_ok(be_journal_open(&journal, folder.text, json_pack("{si}", "seed", run), &error));
+        assert_fails(be_journal_open(&rival, folder.text, json_object(), &error), BE_FAILED,
+                     "another run");
+        be_journal_close(&rival);
+        if (run > 1)
+            assert_near(be_read_number(previous.text,
+                                       "{\"format\":\"breakeven-results\",\"version\":1,\"seed\":"),
+                        1, 0);
+        if (run == 1 || run == 4)
+            assert_ok(be_journal_finish(&journal, &error));
+        be_journal_close(&journal);
+    }
+    assert_int_equal(access(previous.text, F_OK), -1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_measurement_comes_back_whole),
+        cmocka_unit_test(a_line_that_was_cut_off_is_left_out),
+        cmocka_unit_test(damage_is_named_with_its_line),
+        cmocka_unit_test(the_last_complete_run_outlives_unfinished_ones),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,152 @@
+/* The GPU executors' scheduling, on the fake GPU. */
+#include "base/clock.h"
+#include "kernels/workloads.h"
+#include "measure/plan.h"
+#include "report/verdicts.h"
+#include "tests/support/fake_gpu.h"
+#include "tests/support/support.h"
+
+static const be_config configs[] = {
+    {&be_executor_gpu, .streams = 1},
+    {&be_executor_gpu, .streams = 32},
+    {&be_executor_gpu, .streams = 3, .chunk = 100, .memory = BE_MEMORY_PAGEABLE},
+    {&be_executor_gpu_resident},
+};
+
+/* Pass 0 reads its neighbours' input, and pass 1 what the far end wrote in pass 0. */
+static void smooth_then_mirror(const be_range *range) {
+    const uint8_t *in = range->buffers[0];
+    uint8_t *out = range->buffers[1], *between = range->buffers[2];
+    for (uint64_t i = range->begin; i < range->end; i++) {
+        if (range->pass == 0)
+            between[i] = in[i] + 3 * in[i + 2];
+        else
+            out[i] = between[range->job->units - 1 - i];
+    }
+}
+
+static be_status fill_bytes(be_job *job, be_error *failure) {
+    for (uint64_t i = 0; i < job->units + 2; i++)
+        ((uint8_t *)job->buffers[0])[i] = (uint8_t)be_random_at(job->seed, i);
+    return BE_OK;
+}
+
+static const be_workload two_passes = {
+    BE_WORKLOAD_HEADER,  .name = "two passes",
+    .passes = 2,         .buffers = {{BE_INPUT, 1, 2}, {BE_OUTPUT, 1, 0}, {BE_SCRATCH, 1, 0}},
+    .setup = fill_bytes, .range = smooth_then_mirror,
+};
+
+static void halos_passes_and_partials_survive_any_cut(void **state) {
+    const be_workload *const workloads[] = {&two_passes, &be_workload_reduce,
+                                            &be_workload_determinant};
+    fake_gpu_install(*state);
+    for (size_t w = 0; w < BE_COUNT(workloads); w++) {
+        const be_problem problem = fake_gpu_problem(workloads[w]);
+        for (size_t i = 0; i < BE_COUNT(configs); i++)
+            solve_awkward_sizes(*state, &problem, configs[i]);
+        solve_awkward_sizes(*state, &problem, (be_config){&be_executor_spawn, .threads = 3});
+        solve_awkward_sizes(*state, &problem, (be_config){&be_executor_pool, .threads = 3});
+    }
+    assert_int_equal(fake_gpu.live_allocations, 0);
+    assert_int_equal(fake_gpu.live_pins, 0);
+}
+
+static void a_cold_call_needs_a_process_without_cuda(void **state) {
+    fake_gpu_install(*state);
+    const be_problem problem = fake_gpu_problem(&two_passes);
+    solved run;
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(solve(&run, *state, &problem, 1000,
+                        i ? configs[0] : (be_config){&be_executor_gpu_cold}));
+        assert_int_equal(((be_rig *)*state)->gpu.started, i);
+        solved_close(&run);
+    }
+    assert_fails(solve(&run, *state, &problem, 1000, (be_config){&be_executor_gpu_cold}),
+                 BE_UNAVAILABLE, "already started");
+    solved_close(&run);
+}
+
+static void phases_time_each_step_alone(void **state) {
+    fake_gpu_install(*state);
+    const be_problem problem = fake_gpu_problem(&be_workload_determinant);
+    solved run;
+    assert_ok(solve(&run, *state, &problem, 1000, (be_config){&be_executor_gpu, .streams = 4}));
+    be_phases phases = {0};
+    assert_ok(be_executor_gpu.profile(&run.runner, &phases, &error));
+    for (be_phase phase = 0; phase < BE_PHASES; phase++)
+        assert_near(phases.ns[phase], phase >= BE_PHASE_COPY_IN ? 4000 : 0, 0);
+    solved_close(&run);
+}
+
+static const be_study *sweep_with_gpu(be_rig *rig, be_journal *journal) {
+    const be_problem problem = fake_gpu_problem(&be_workload_reduce);
+    assert_ok(be_journal_open(journal, NULL, json_object(), &error));
+    assert_ok(be_journal_add(journal, "begin", json_pack("{ss}", "experiment", "reduce"), &error));
+    be_bench bench = {.rig = rig, .journal = journal, .deadline_ns = be_now_ns() + 300000000};
+    be_sweep sweep = {.problem = &problem, .sizes = {3, {10, 1000, 1000000}}, .every_size = true};
+    const be_choices choices = {.threads = {1, {2}}, .streams = {1, {2}}, .memory_chosen = true};
+    assert_ok(be_field_plan(&rig->machine, &choices, &sweep.field, &error));
+    assert_ok(be_sweep_run(&bench, &sweep, &error));
+    return be_journal_study(journal);
+}
+
+static uint64_t largest_size(const be_study *study, const be_executor *executor) {
+    uint64_t largest = 0;
+    BE_EACH_MEASUREMENT(m, study) {
+        if (m->config.executor == executor)
+            largest = BE_MAX(largest, m->size);
+    }
+    return largest;
+}
+
+static void gpus_are_judged_against_serial_and_the_best_cpu(void **state) {
+    fake_gpu_install(*state);
+    be_journal journal;
+    static be_judgements judgements;
+    be_judge(sweep_with_gpu(*state, &journal), &judgements);
+    for (const be_executor *const *executor = be_executors + 1; *executor; executor++) {
+        int verdicts = 0;
+        for (size_t i = 0; i < judgements.count; i++)
+            verdicts += judgements.at[i].largest.challenger->config.executor == *executor;
+        assert_int_equal(verdicts, (*executor)->on_gpu ? 2 : 1);
+    }
+    assert_null(be_results_failure(&journal.results));
+    be_journal_close(&journal);
+}
+
+static void a_sticky_error_costs_the_cpu_nothing(void **state) {
+    fake_gpu_install(*state);
+    fake_gpu.launches_until_fault = 40;
+    be_journal journal;
+    const be_study *study = sweep_with_gpu(*state, &journal);
+    assert_int_equal(largest_size(study, &be_executor_pool), 1000000);
+    assert_int_equal(largest_size(study, &be_executor_gpu), 0);
+    assert_non_null(
+        strstr(be_json_string_at(be_results_failure(&journal.results), "why"), "error 700"));
+    be_journal_close(&journal);
+}
+
+static void a_full_device_is_a_skip(void **state) {
+    fake_gpu_install(*state);
+    fake_gpu.largest_allocation = 3 << 20;
+    be_journal journal;
+    const be_study *study = sweep_with_gpu(*state, &journal);
+    assert_int_equal(largest_size(study, &be_executor_pool), 1000000);
+    assert_int_equal(largest_size(study, &be_executor_gpu), 1000);
+    assert_null(be_results_failure(&journal.results));
+    assert_non_null(strstr(be_json_string_at(json_array_get(study->notes, 0), "why"), "allocate"));
+    be_journal_close(&journal);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(halos_passes_and_partials_survive_any_cut),
+        cmocka_unit_test(a_cold_call_needs_a_process_without_cuda),
+        cmocka_unit_test(phases_time_each_step_alone),
+        cmocka_unit_test(gpus_are_judged_against_serial_and_the_best_cpu),
+        cmocka_unit_test(a_sticky_error_costs_the_cpu_nothing),
+        cmocka_unit_test(a_full_device_is_a_skip),
+    };
+    return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
+}

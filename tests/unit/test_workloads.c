@@ -1,0 +1,118 @@
+#include "exec/verify.h"
+#include "kernels/workloads.h"
+#include "tests/support/answers.h"
+#include "tests/support/support.h"
+
+static const be_config serial = {&be_executor_serial},
+                       cpu_configs[] = {{&be_executor_serial},
+                                        {&be_executor_spawn, .threads = 3},
+                                        {&be_executor_pool, .threads = 2},
+                                        {&be_executor_pool, .threads = 7, .pin = BE_PIN_SCATTER},
+                                        {&be_executor_pool, .threads = 3, .chunk = 50}};
+
+static void awkward_sizes_on_every_executor_and_instruction_set(void **state) {
+    be_rig *rig = *state;
+    for (const be_workload *const *workload = be_workloads; *workload; workload++) {
+        for (be_isa isa = BE_ISA_PORTABLE; isa <= rig->machine.isa; isa++) {
+            const be_problem problem = be_problem_of(*workload, 7, isa);
+            for (size_t i = 0; i < BE_COUNT(cpu_configs); i++)
+                solve_awkward_sizes(rig, &problem, cpu_configs[i]);
+        }
+    }
+}
+
+static void known_answers_on_every_instruction_set(void **state) {
+    be_rig *rig = *state;
+    for (be_isa isa = BE_ISA_PORTABLE; isa <= rig->machine.isa; isa++)
+        for (size_t i = 0; i < BE_COUNT(cpu_configs); i++)
+            assert_known_answers(rig, isa, cpu_configs[i]);
+}
+
+static void a_hundred_million_floats_sum_exactly(void **state) {
+    assert_classic_sum(*state, cpu_configs[2]);
+}
+
+static void sums_repeat_bit_for_bit(void **state) {
+    for (size_t i = 0; i < BE_COUNT(cpu_configs); i++)
+        assert_sum_repeats(*state, cpu_configs[i]);
+}
+
+static void data_depends_on_the_seed_and_not_on_the_threads(void **state) {
+    for (const be_workload *const *workload = be_workloads + 1; *workload; workload++) {
+        be_problem problem = be_problem_of(*workload, 5, BE_ISA_PORTABLE);
+        solved one, many, other;
+        assert_ok(solve(&one, *state, &problem, 300000, serial));
+        assert_ok(solve(&many, *state, &problem, 300000, cpu_configs[3]));
+        problem.seed++;
+        assert_ok(solve(&other, *state, &problem, 300000, cpu_configs[3]));
+        assert_memory_equal(one.task.memory, many.task.memory, one.task.bytes[0]);
+        assert_memory_not_equal(one.task.memory, other.task.memory, one.task.bytes[0]);
+        solved_close(&one), solved_close(&many), solved_close(&other);
+    }
+}
+
+static const be_workload *sabotaged;
+
+static void drop_the_last_unit(const be_range *range) {
+    be_range shorter = *range;
+    shorter.end -= shorter.end == range->job->units;
+    sabotaged->range(&shorter);
+}
+
+static void one_dropped_item_is_noticed(void **state) {
+    for (const be_workload *const *workload = be_workloads + 1; *workload; workload++) {
+        be_problem problem =
+            be_problem_of(sabotaged = *workload, 1, ((be_rig *)*state)->machine.isa);
+        problem.workload.range = drop_the_last_unit;
+        solved run;
+        const uint64_t size = *workload == &be_workload_reduce ? 100000000 : 100000;
+        assert_fails(solve(&run, *state, &problem, size, cpu_configs[2]), BE_WRONG, "wrong answer");
+        solved_close(&run);
+    }
+}
+
+static void a_polynomial_of_the_wrong_degree_is_noticed(void **state) {
+    const be_problem problem = be_problem_of(&be_workload_polynomial, 1, BE_ISA_PORTABLE);
+    solved run;
+    assert_ok(solve(&run, *state, &problem, 10000, serial));
+    run.task.job.params[0]++;
+    assert_fails(problem.workload.check(&run.task.job, &error), BE_WRONG, "item");
+    solved_close(&run);
+}
+
+static void write_too_far(const be_range *range) {
+    be_workload_polynomial.range(range);
+    ((float *)range->buffers[1])[range->job->size] = 0;
+}
+
+static void writing_past_a_buffer_is_noticed(void **state) {
+    be_problem problem = be_problem_of(&be_workload_polynomial, 1, BE_ISA_PORTABLE);
+    problem.workload.range = write_too_far;
+    solved run;
+    assert_fails(solve(&run, *state, &problem, 10, serial), BE_WRONG, "past its end");
+    solved_close(&run);
+}
+
+static void what_does_not_fit_is_refused_before_allocating(void **state) {
+    const be_problem problem = be_problem_of(&be_workload_reduce, 1, BE_ISA_PORTABLE);
+    solved run;
+    assert_fails(solve(&run, *state, &problem, 40000000000000, serial), BE_UNAVAILABLE,
+                 "needs 146 TiB");
+    assert_null(run.task.memory);
+    solved_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(awkward_sizes_on_every_executor_and_instruction_set),
+        cmocka_unit_test(known_answers_on_every_instruction_set),
+        cmocka_unit_test(a_hundred_million_floats_sum_exactly),
+        cmocka_unit_test(sums_repeat_bit_for_bit),
+        cmocka_unit_test(data_depends_on_the_seed_and_not_on_the_threads),
+        cmocka_unit_test(one_dropped_item_is_noticed),
+        cmocka_unit_test(a_polynomial_of_the_wrong_degree_is_noticed),
+        cmocka_unit_test(writing_past_a_buffer_is_noticed),
+        cmocka_unit_test(what_does_not_fit_is_refused_before_allocating),
+    };
+    return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
+}
