@@ -17,3 +17,10 @@ $(UNIT_TESTS): %: %.c.o $(TEST_SUPPORT) $(LIBRARY)
 	$(call SAY,link) $(LINK) -o $@ $^ $(WRAP) $(call package_libs,cmocka) $(BE_LIBS) $(CUDA_LIBS)
 
 $(BUILD)/tests/unit/test_faults: WRAP := -Wl,--wrap=pthread_create,--wrap=pthread_setaffinity_np
+
+# The examples see only the public headers, and link no CUDA.
+EXAMPLE_FLAGS = -std=c11 -Iinclude -MMD -MP $(WARNINGS) $(CFLAGS)
+test-programs: $(BUILD)/examples/pool
+
+$(BUILD)/examples/pool: docs/examples/pool.c $(LIBRARY)
+	$(call SAY,cc  ) $(CC) $(EXAMPLE_FLAGS) -o $@ $< $(LIBRARY) $(call package_libs,hwloc) -lm -pthread

@@ -82,11 +82,13 @@ static be_status open_task(const be_bench *bench, be_task *task, const heat *fie
 static be_status run_heat(be_bench *bench, be_race *race, be_task *task, heat *field,
                           be_error *error) {
     const int64_t start_ns = be_now_ns();
+    const double startup_ns = bench->rig->gpu.startup_ns;
     BE_TRY(open_task(bench, task, field, error));
     for (size_t i = 0; i < field->count; i++)
         be_entrant_open(&field->entrants[i], task, &field->entries[i]->config,
                         &field->contenders[i]);
-    const double prepare_ns = be_since_ns(start_ns);
+    /* CUDA starts only once, so it is no part of what a race costs. */
+    const double prepare_ns = be_since_ns(start_ns) - (bench->rig->gpu.startup_ns - startup_ns);
     const double round_ns =
         be_bench_sample(bench, field->contenders, field->count,
                         BE_MAX(race->budget_ns - prepare_ns, race->budget_ns / 2));

@@ -16,14 +16,16 @@ static double share_of_rest(const be_list *sizes, size_t at) {
     return 1 / weights;
 }
 
-/* A cheap race is mostly overhead, and says nothing about the cost of a larger one. */
+/* Only the part of the cost that grew with the last step is expected to grow again. The grid is
+ * worth a small overrun, which later experiments make up for. */
 static bool fits_budget(const be_bench *bench, const be_sweep *sweep, size_t at,
                         const double *least_ns, double budget_ns) {
-    if (sweep->every_size || at == 0)
+    if (sweep->every_size || at < 2)
         return true;
-    const double growth = (double)sweep->sizes.values[at] / (double)sweep->sizes.values[at - 1];
-    const double cost_ns = least_ns[at - 1] > 0.05 * budget_ns ? least_ns[at - 1] * growth : 0;
-    return cost_ns < be_bench_left_ns(bench);
+    const uint64_t *size = sweep->sizes.values + at;
+    const double growth = (double)(size[0] - size[-1]) / (double)(size[-1] - size[-2]);
+    const double cost_ns = least_ns[at - 1] + fmax(0, least_ns[at - 1] - least_ns[at - 2]) * growth;
+    return least_ns[at - 1] < 50e6 || cost_ns < be_bench_left_ns(bench) + budget_ns / 5;
 }
 
 static be_status skip_rest(be_bench *bench, be_sweep *sweep, size_t at, const be_race *race,

@@ -35,6 +35,11 @@ test_help_and_list() {
     holds '[.executors[].name] | contains(["serial", "spawn", "pool", "gpu-resident", "gpu-cold"])'
 }
 
+test_the_pool_example() {
+    expect 0 "$BUILD/examples/pool"
+    has out 333333833333500000 # n (n + 1) (2n + 1) / 6
+}
+
 test_machine_stays_inside_the_affinity_mask() {
     expect 0 breakeven machine --json --no-gpu
     holds '.gpus == [] and .usable_cpus >= 1 and .usable_cpus <= (.cpus | length)'
