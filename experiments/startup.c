@@ -41,8 +41,8 @@ static be_status record_laps(be_bench *bench, const char *group, const be_cold_s
 static be_status measure_variants(be_bench *bench, be_error *error) {
     const be_gpu *gpu = &bench->rig->gpu;
     const double budget_ns = 0.85 * be_bench_left_ns(bench);
-    const size_t count =
-        (size_t)fmin(fmax(budget_ns / (BE_MIN_SAMPLES * gpu->process_ns), 1), BE_COUNT(variants));
+    const size_t affordable = (size_t)(budget_ns / (BE_MIN_SAMPLES * gpu->process_ns));
+    const size_t count = BE_MIN(BE_MAX(affordable, 1), BE_COUNT(variants));
     be_cold_start starts[BE_COUNT(variants)];
     be_contender contenders[BE_COUNT(variants)];
     for (size_t i = 0; i < count; i++) {

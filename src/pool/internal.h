@@ -55,7 +55,7 @@ struct be_pool {
     be_worker workers[]; /* [0] stands for the caller, and is unused */
 };
 
-void *be_worker_main(void *worker);
+void *be_worker_main(void *argument);
 
 /* Gives workers 1 to threads - 1 the same order, and waits for them. */
 void be_pool_broadcast(be_pool *pool, unsigned threads, be_order order);

@@ -8,7 +8,7 @@
 
 /* be_pool_create without loading the topology again. */
 be_status be_pool_create_on(const be_machine *machine, const be_pool_options *options,
-                            be_pool **pool, be_error *error);
+                            be_pool **created, be_error *error);
 
 /* The CPU time of the workers and the calling thread. The process's clock would not do: it learns
  * of threads that are running on other CPUs only at scheduler ticks. */

@@ -19,6 +19,6 @@ typedef struct be_axis {
 void be_axis_cover(be_axis *axis, double value);
 
 /* Writes the range, scale and ticks of gnuplot's axis 'x' or 'y'. */
-void be_axis_write(const be_axis *axis, char name, FILE *script);
+void be_axis_write(const be_axis *given, char name, FILE *script);
 
 #endif

@@ -5,6 +5,6 @@
 #include "results/json.h"
 
 /* Rows of "name\tdescription". The caller owns them. */
-json_t *be_machine_rows(const json_t *fingerprint);
+json_t *be_machine_rows(const json_t *machine);
 
 #endif
