@@ -26,14 +26,17 @@ struct be_experiment {
 };
 
 extern const be_experiment be_experiment_overheads, be_experiment_startup, be_experiment_empty,
-    be_experiment_determinant, be_experiment_reduce, be_experiment_polynomial,
-    be_experiment_threads, be_experiment_streams;
+    be_experiment_determinant, be_experiment_reduce, be_experiment_polynomial, be_experiment_atoi,
+    be_experiment_canny, be_experiment_threads, be_experiment_streams;
 
 /* In running order. Ends with NULL. */
 extern const be_experiment *const be_experiments[];
 
 /* NULL if there is none of that name. */
 const be_experiment *be_experiment_find(const char *name);
+
+/* The sweep of a workload that has no row in the table. */
+be_experiment be_experiment_for(const be_workload *workload);
 
 /* Presents any study, by its kind. */
 void be_present_study(be_section *section);

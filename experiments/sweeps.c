@@ -6,10 +6,11 @@
 static be_status measure(const be_experiment *self, be_bench *bench, be_error *error) {
     be_problem problem;
     BE_TRY(be_bench_problem(bench, self->workload, &problem, error));
+    problem.input = bench->input;
     be_sweep sweep = {.problem = &problem};
-    const uint64_t largest = problem.workload.default_size;
+    const uint64_t largest = be_problem_largest(&problem);
     if (bench->quick)
-        be_list_add_range(&sweep.sizes, 1, largest / 10, BE_STEPS_DECADES);
+        be_list_add_range(&sweep.sizes, 1, be_ceil_div(largest, 10), BE_STEPS_DECADES);
     else
         be_list_add_range(&sweep.sizes, 1, largest, BE_STEPS_SIZES);
     BE_TRY(
@@ -48,3 +49,24 @@ const be_experiment be_experiment_polynomial = {
     .workload = &be_workload_polynomial,
     .measure = measure,
 };
+
+const be_experiment be_experiment_atoi = {
+    .name = "atoi",
+    .question = "From how many records does parsing integers pay in parallel?",
+    .seconds = 18,
+    .workload = &be_workload_atoi,
+    .measure = measure,
+};
+
+const be_experiment be_experiment_canny = {
+    .name = "canny",
+    .question = "From what size of picture does finding edges pay in parallel?",
+    .seconds = 24,
+    .workload = &be_workload_canny,
+    .measure = measure,
+};
+
+be_experiment be_experiment_for(const be_workload *workload) {
+    return (be_experiment){
+        .name = workload->name, .seconds = 20, .workload = workload, .measure = measure};
+}

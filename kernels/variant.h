@@ -32,6 +32,12 @@ typedef void be_range_fn(const be_range *range);
 #define BE_VECTOR_BYTES 16
 #endif
 
+#ifdef __CUDACC__
+#define BE_HOST_AND_DEVICE __host__ __device__
+#else
+#define BE_HOST_AND_DEVICE
+#endif
+
 #ifdef BE_CUDA
 #define BE_IF_CUDA(enqueue) enqueue
 #else

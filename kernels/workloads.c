@@ -7,6 +7,8 @@ const be_workload *const be_workloads[] = {
     &be_workload_determinant,
     &be_workload_reduce,
     &be_workload_polynomial,
+    &be_workload_atoi,
+    &be_workload_canny,
     NULL,
 };
 

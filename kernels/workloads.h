@@ -5,7 +5,7 @@
 #include <breakeven/workload.h>
 
 extern const be_workload be_workload_empty, be_workload_determinant, be_workload_reduce,
-    be_workload_polynomial;
+    be_workload_polynomial, be_workload_atoi, be_workload_canny;
 
 /* Ends with NULL. */
 extern const be_workload *const be_workloads[];

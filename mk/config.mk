@@ -6,7 +6,7 @@ CFLAGS ?= -O3 -g
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
 CUDA ?= $(if $(NVCC),1,0)
 
-PACKAGES := hwloc jansson
+PACKAGES := hwloc jansson stb
 comma := ,
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 # The run path lets a binary that was built against a module or a conda prefix start without it.

@@ -24,3 +24,12 @@ test-programs: $(BUILD)/examples/pool
 
 $(BUILD)/examples/pool: docs/examples/pool.c $(LIBRARY)
 	$(call SAY,cc  ) $(CC) $(EXAMPLE_FLAGS) -o $@ $< $(LIBRARY) $(call package_libs,hwloc) -lm -pthread
+
+test-programs: $(BUILD)/examples/roots.so $(if $(filter 1,$(CUDA)),$(BUILD)/examples/waves.so)
+
+$(BUILD)/examples/%.so: docs/examples/%.c $(BUILD)/c.flags
+	$(call SAY,cc  ) $(CC) $(EXAMPLE_FLAGS) -fno-math-errno -shared -fPIC -o $@ $< -lm
+
+$(BUILD)/examples/%.so: docs/examples/%.cu $(BUILD)/cuda.flags
+	$(call SAY,nvcc) $(NVCC) $(subst c++17,c++20,$(NVCC_FLAGS)) -Xcompiler -Wno-missing-field-initializers \
+	    -MMD -MP -shared -o $@ $< $(filter -L%,$(CUDA_LIBS))

@@ -4,7 +4,8 @@
  * buffers, cuts the units into ranges, runs them on threads or CUDA streams, and checks the answer.
  * Nothing here needs linking.
  *
- * be_workload, be_job and be_range only ever grow at their ends. The other structs are final. */
+ * be_workload, be_input, be_job and be_range only ever grow at their ends. The other structs are
+ * final. */
 #ifndef BREAKEVEN_WORKLOAD_H
 #define BREAKEVEN_WORKLOAD_H
 
@@ -50,6 +51,14 @@ typedef struct be_param {
 /* The widest instruction set that a range function should use. */
 typedef enum be_isa { BE_ISA_PORTABLE = 0, BE_ISA_AVX2 = 1, BE_ISA_AVX512 = 2 } be_isa;
 
+/* What load has made of a user's file. It starts as zeros. */
+typedef struct be_input {
+    uint64_t size;              /* its items */
+    uint64_t width;             /* if they form rows */
+    void *data[BE_MAX_BUFFERS]; /* from malloc; breakeven frees them, also after a failure */
+    char note[512];             /* shown to the user, such as which lines were skipped */
+} be_input;
+
 /* One problem of one size. */
 typedef struct be_job {
     uint64_t size;  /* items, as users count them */
@@ -61,6 +70,7 @@ typedef struct be_job {
     void *buffers[BE_MAX_BUFFERS]; /* in host memory */
     void *result;                  /* BE_PARTIAL_BYTES, into which merge gathers the partials */
     void *state;                   /* the workload's own */
+    const be_input *input;         /* NULL, or the data to cut or repeat to this size */
 } be_job;
 
 /* Units [begin, end) of one pass, never empty. Ranges of a pass run in any order and at once. Every
@@ -112,9 +122,22 @@ typedef struct be_workload {
     /* Compares the outputs and the result with an independent reference: BE_OK or BE_WRONG. Without
      * it they must equal, bit for bit, those of a serial run. */
     be_status (*check)(const be_job *job, be_error *error);
+
+    /* Reads the file given to --input. The file's name is added to any message. */
+    be_status (*load)(FILE *file, const char *name, be_input *input, be_error *error);
+    /* Writes the answer to the file given to --output. breakeven notices write errors itself. */
+    be_status (*save)(const be_job *job, const char *name, FILE *file, be_error *error);
+    const char *save_endings; /* that the name must have, such as ".png .pgm"; any if NULL */
 } be_workload;
 
 /* Opens the initialiser of a be_workload. */
 #define BE_WORKLOAD_HEADER .version = BE_WORKLOAD_VERSION, .struct_size = sizeof(be_workload)
+
+/* Declares what a shared object exports: BE_PLUGIN = {BE_WORKLOAD_HEADER, .name = ...}; */
+#ifdef __cplusplus
+#define BE_PLUGIN extern "C" __attribute__((visibility("default"))) const be_workload be_plugin
+#else
+#define BE_PLUGIN __attribute__((visibility("default"))) const be_workload be_plugin
+#endif
 
 #endif

@@ -7,12 +7,10 @@ enum { BE_DETERMINANT_MATRICES, BE_DETERMINANT_RESULTS };
 
 be_range_fn be_determinant_portable, be_determinant_avx2;
 int be_determinant_enqueue(const be_range *range);
+be_status be_determinant_load(FILE *file, const char *name, be_input *input, be_error *error);
 
-#ifndef __CUDACC__
-#define BE_HOST_AND_DEVICE
-#else
-#define BE_HOST_AND_DEVICE __host__ __device__
-#endif
+/* Exact for any entries, by another rule than the fast code's. */
+__int128 be_determinant_reference(const int32_t m[9]);
 
 /* Works modulo 2^64. Terms may wrap around, and the sum is still exact if it fits in 64 bits. */
 static inline BE_HOST_AND_DEVICE int64_t be_determinant_of(const int32_t m[9]) {

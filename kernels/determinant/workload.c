@@ -1,5 +1,6 @@
 /* The determinants of 3×3 matrices: 14 operations each, about the least work that is still work. */
 #include "base/random.h"
+#include "input/tile.h"
 #include "kernels/determinant/determinant.h"
 #include "kernels/workloads.h"
 
@@ -12,6 +13,10 @@ static const int32_t classic[18] = {
 };
 
 static void generate(const be_range *range) {
+    if (range->job->input) {
+        be_tile_input(range, 9 * sizeof(int32_t));
+        return;
+    }
     int32_t *entries = range->buffers[BE_DETERMINANT_MATRICES];
     const uint64_t seed = range->job->seed;
     /* Within ±2^20, six products of three entries stay below 2^63. */
@@ -25,7 +30,7 @@ static void compute(const be_range *range) {
 }
 
 /* The rule of Sarrus, in 128 bits. */
-static __int128 reference(const int32_t m[9]) {
+__int128 be_determinant_reference(const int32_t m[9]) {
     __int128 sum = 0;
     for (int k = 0; k < 3; k++) {
         sum += (__int128)m[k] * m[3 + (k + 1) % 3] * m[6 + (k + 2) % 3];
@@ -38,9 +43,16 @@ static be_status check(const be_job *job, be_error *error) {
     const int32_t *matrices = job->buffers[BE_DETERMINANT_MATRICES];
     const int64_t *results = job->buffers[BE_DETERMINANT_RESULTS];
     for (uint64_t i = 0; i < job->size; i++)
-        if (results[i] != reference(matrices + 9 * i))
+        if (results[i] != be_determinant_reference(matrices + 9 * i))
             return BE_FAIL(error, BE_WRONG, "determinant %" PRIu64 " is %" PRId64 ", not %" PRId64,
-                           i, results[i], (int64_t)reference(matrices + 9 * i));
+                           i, results[i], (int64_t)be_determinant_reference(matrices + 9 * i));
+    return BE_OK;
+}
+
+static be_status save(const be_job *job, const char *name, FILE *file, be_error *error) {
+    (void)name, (void)error;
+    for (uint64_t i = 0; i < job->size; i++)
+        fprintf(file, "%" PRId64 "\n", ((const int64_t *)job->buffers[BE_DETERMINANT_RESULTS])[i]);
     return BE_OK;
 }
 
@@ -56,4 +68,6 @@ const be_workload be_workload_determinant = {
     .range = compute,
     .enqueue = BE_IF_CUDA(be_determinant_enqueue),
     .check = check,
+    .load = be_determinant_load,
+    .save = save,
 };

@@ -2,6 +2,8 @@
  * closed form to check against at any degree. */
 #include "base/base.h"
 #include "base/random.h"
+#include "input/floats.h"
+#include "input/tile.h"
 #include "kernels/polynomial/polynomial.h"
 #include "kernels/workloads.h"
 
@@ -11,6 +13,10 @@
 
 /* Within [-1, 1) nothing overflows, and near the ends even the last term counts. */
 static void generate(const be_range *range) {
+    if (range->job->input) {
+        be_tile_input(range, sizeof(float));
+        return;
+    }
     float *x = range->buffers[BE_POLYNOMIAL_X];
     const uint64_t seed = range->job->seed;
     for (uint64_t i = range->begin; i < range->end; i++)
@@ -48,6 +54,13 @@ static be_status check(const be_job *job, be_error *error) {
     return BE_OK;
 }
 
+static be_status save(const be_job *job, const char *name, FILE *file, be_error *error) {
+    (void)name, (void)error;
+    for (uint64_t i = 0; i < job->size; i++)
+        fprintf(file, "%.9g\n", (double)((const float *)job->buffers[BE_POLYNOMIAL_Y])[i]);
+    return BE_OK;
+}
+
 const be_workload be_workload_polynomial = {
     BE_WORKLOAD_HEADER,
     .name = "polynomial",
@@ -64,4 +77,6 @@ const be_workload be_workload_polynomial = {
     .range = compute,
     .enqueue = BE_IF_CUDA(be_polynomial_enqueue),
     .check = check,
+    .load = be_load_floats,
+    .save = save,
 };

@@ -1,5 +1,7 @@
 /* The sum of floats, accumulated in double: almost no work for each byte read. */
 #include "base/random.h"
+#include "input/floats.h"
+#include "input/tile.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/workloads.h"
 
@@ -10,6 +12,10 @@ enum { PARAM_VALUE };
 
 /* Values lie in [1, 2), so below 10^11 items a dropped one is far outside the check's tolerance. */
 static void generate(const be_range *range) {
+    if (range->job->input) {
+        be_tile_input(range, sizeof(float));
+        return;
+    }
     float *values = range->buffers[BE_REDUCE_VALUES];
     const float constant = (float)range->job->params[PARAM_VALUE];
     const uint64_t seed = range->job->seed;
@@ -42,6 +48,12 @@ static be_status check(const be_job *job, be_error *error) {
     return BE_FAIL(error, BE_WRONG, "the sum is %.17g, not %.17g", found, sum + lost);
 }
 
+static be_status save(const be_job *job, const char *name, FILE *file, be_error *error) {
+    (void)name, (void)error;
+    fprintf(file, "%.17g\n", *(const double *)job->result);
+    return BE_OK;
+}
+
 const be_workload be_workload_reduce = {
     BE_WORKLOAD_HEADER,
     .name = "reduce",
@@ -57,4 +69,6 @@ const be_workload be_workload_reduce = {
     .enqueue = BE_IF_CUDA(be_reduce_enqueue),
     .merge = merge,
     .check = check,
+    .load = be_load_floats,
+    .save = save,
 };

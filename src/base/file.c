@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,9 +29,14 @@ be_status be_make_folder(const char *path, be_error *error) {
 }
 
 be_status be_draft_open(be_draft *draft, const char *path, be_error *error) {
-    draft->path = be_pathf("%s", path);
-    draft->temporary = be_pathf("%s.%d.tmp", path, (int)getpid());
-    draft->stream = fopen(draft->temporary.text, "we");
+    struct stat status;
+    /* A rename would replace a device or a pipe, and a link and not the file behind it. */
+    const bool in_place = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    if (in_place || !realpath(path, draft->path.text))
+        draft->path = be_pathf("%s", path);
+    draft->temporary =
+        in_place ? be_pathf("%s", "") : be_pathf("%s.%d.tmp", draft->path.text, (int)getpid());
+    draft->stream = fopen(in_place ? path : draft->temporary.text, "we");
     if (!draft->stream)
         return BE_FAIL(error, BE_FAILED, "cannot write %s: %s", path, strerror(errno));
     return BE_OK;
@@ -39,7 +45,7 @@ be_status be_draft_open(be_draft *draft, const char *path, be_error *error) {
 be_status be_draft_publish(be_draft *draft, be_error *error) {
     const bool written = !ferror(draft->stream);
     if (fclose(draft->stream) == 0 && written &&
-        rename(draft->temporary.text, draft->path.text) == 0)
+        (!*draft->temporary.text || rename(draft->temporary.text, draft->path.text) == 0))
         return BE_OK;
     const int cause = errno;
     unlink(draft->temporary.text);

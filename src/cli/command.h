@@ -7,6 +7,7 @@ typedef struct cli_command {
     const char *name, *operands, *summary;
     unsigned bit;
     size_t least_operands, most_operands;
+    bool takes_plugins; /* its operands may be paths of shared objects */
     /* BE_INVALID exits with 2, any other failure with 1. */
     be_status (*run)(const cli_options *options, be_error *error);
 } cli_command;

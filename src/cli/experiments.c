@@ -2,57 +2,108 @@
 #include "cli/command.h"
 #include "cli/publish.h"
 #include "cli/session.h"
+#include "cli/subject.h"
+#include "exec/plugin.h"
 #include "experiments/experiment.h"
 #include "kernels/workloads.h"
 #include "machine/placement.h"
 
-static bool is_chosen(const cli_options *options, const be_experiment *experiment) {
-    for (size_t i = 0; i < options->operand_count; i++)
-        if (strcmp(options->operands[i], experiment->name) == 0)
-            return true;
-    return options->operand_count == 0;
-}
+enum { MOST_CHOSEN = 64 };
 
-static be_status check_setting(const char *setting, be_error *error) {
-    bool taken = false;
-    for (const be_workload *const *workload = be_workloads; *workload; workload++) {
-        be_problem problem = be_problem_of(*workload, 0, BE_ISA_PORTABLE);
-        if (be_problem_takes(&problem, setting)) {
-            BE_TRY(be_problem_set(&problem, setting, error));
-            taken = true;
-        }
-    }
-    if (!taken)
-        return BE_FAIL(error, BE_INVALID,
-                       "--param %s: no workload has such a parameter; see 'breakeven list'",
-                       setting);
+typedef struct programme {
+    size_t count;
+    be_experiment at[MOST_CHOSEN];
+    const char *operands[MOST_CHOSEN]; /* how to ask for each again */
+    be_workload plugins[MOST_CHOSEN];
+    be_input input;
+} programme;
+
+static be_status add(programme *chosen, const char *operand, be_error *error) {
+    const be_experiment *known = be_experiment_find(operand);
+    if (!known && !be_is_plugin(operand))
+        return BE_FAIL(error, BE_INVALID, "'%s' is not an experiment; see 'breakeven list'",
+                       operand);
+    be_workload *plugin = &chosen->plugins[chosen->count];
+    if (!known)
+        BE_TRY(be_plugin_load(operand, plugin, error));
+    const be_experiment next = known ? *known : be_experiment_for(plugin);
+    for (size_t i = 0; i < chosen->count; i++)
+        if (strcmp(chosen->at[i].name, next.name) == 0)
+            return BE_FAIL(error, BE_INVALID, "two of the experiments are named '%s'", next.name);
+    chosen->operands[chosen->count] = operand;
+    chosen->at[chosen->count++] = next;
     return BE_OK;
 }
 
-/* The seconds that the chosen experiments claim, from this one on. */
-static double seconds_from(const cli_options *options, const be_experiment *const *experiment,
-                           bool with_gpu) {
+/* Applies the settings that a workload has, and notes which those were. */
+static be_status try_settings(const cli_options *options, const be_workload *workload,
+                              const be_input *input, bool *taken, be_error *error) {
+    be_problem problem = be_problem_of(workload, 0, BE_ISA_PORTABLE);
+    problem.input = input;
+    for (size_t i = 0; i < options->setting_count; i++) {
+        if (be_problem_takes(&problem, options->settings[i])) {
+            BE_TRY(be_problem_set(&problem, options->settings[i], error));
+            taken[i] = true;
+        }
+    }
+    return cli_check_problem(&problem, error);
+}
+
+static be_status check_settings(const cli_options *options, const programme *chosen,
+                                be_error *error) {
+    bool taken[CLI_MAX_SETTINGS] = {false};
+    for (const be_workload *const *workload = be_workloads; *workload; workload++)
+        BE_TRY(try_settings(options, *workload, NULL, taken, error));
+    for (size_t i = 0; i < chosen->count; i++)
+        if (chosen->at[i].workload)
+            BE_TRY(try_settings(options, chosen->at[i].workload,
+                                options->input ? &chosen->input : NULL, taken, error));
+    for (size_t i = 0; i < options->setting_count; i++)
+        if (!taken[i])
+            return BE_FAIL(error, BE_INVALID,
+                           "--param %s: no workload has such a parameter; see 'breakeven list'",
+                           options->settings[i]);
+    return BE_OK;
+}
+
+static be_status choose(const cli_options *options, programme *chosen, be_error *error) {
+    for (size_t i = 0; i < options->operand_count; i++)
+        BE_TRY(add(chosen, options->operands[i], error));
+    for (size_t i = 0; !options->operand_count && be_experiments[i]; i++)
+        BE_TRY(add(chosen, be_experiments[i]->name, error));
+    if (options->input && (chosen->count != 1 || !chosen->at[0].workload))
+        return BE_FAIL(error, BE_INVALID,
+                       "--input needs the name of one workload, to know what it is");
+    BE_TRY(cli_load_input(options, chosen->at[0].workload, &chosen->input, error));
+    return check_settings(options, chosen, error);
+}
+
+/* The seconds that the experiments claim, from this one on. */
+static double seconds_from(const programme *chosen, size_t first, bool with_gpu) {
     double seconds = 0;
-    for (; *experiment; experiment++)
-        if (is_chosen(options, *experiment) && (with_gpu || !(*experiment)->needs_gpu))
-            seconds += (*experiment)->seconds;
+    for (size_t i = first; i < chosen->count; i++)
+        if (with_gpu || !chosen->at[i].needs_gpu)
+            seconds += chosen->at[i].seconds;
     return seconds;
 }
 
-static be_text command_for(const cli_options *options, const be_experiment *experiment) {
-    be_text command =
-        be_textf("breakeven experiments %s%s%s", experiment->name, options->quick ? " --quick" : "",
-                 options->no_gpu ? " --no-gpu" : "");
+static be_path command_for(const cli_options *options, const char *operand) {
+    be_path command =
+        be_pathf("breakeven experiments %s%s%s", cli_shell_word(operand).text,
+                 options->quick ? " --quick" : "", options->no_gpu ? " --no-gpu" : "");
     if (options->seed != 1)
-        command = be_textf("%s --seed %llu", command.text, (unsigned long long)options->seed);
+        command = be_pathf("%s --seed %llu", command.text, (unsigned long long)options->seed);
     if (options->choices.pin != BE_PIN_COMPACT)
-        command = be_textf("%s --pin %s", command.text, be_pin_names[options->choices.pin]);
+        command = be_pathf("%s --pin %s", command.text, be_pin_names[options->choices.pin]);
     if (options->isa_given)
-        command = be_textf("%s --isa %s", command.text, be_isa_names[options->isa]);
+        command = be_pathf("%s --isa %s", command.text, be_isa_names[options->isa]);
     if (options->device)
-        command = be_textf("%s --device %u", command.text, (unsigned)options->device);
+        command = be_pathf("%s --device %u", command.text, (unsigned)options->device);
     for (size_t i = 0; i < options->setting_count; i++)
-        command = be_textf("%s --param %s", command.text, options->settings[i]);
+        command =
+            be_pathf("%s --param %s", command.text, cli_shell_word(options->settings[i]).text);
+    if (options->input)
+        command = be_pathf("%s --input %s", command.text, cli_shell_word(options->input).text);
     return command;
 }
 
@@ -64,23 +115,22 @@ static be_status measure(const void *context, be_bench *bench, be_error *error) 
 }
 
 /* Each gets its share of the time that is left, so an overrun is made up for by those after it. */
-static be_status run_chosen(cli_session *session, const cli_options *options, be_error *error) {
+static be_status run_chosen(cli_session *session, const cli_options *options,
+                            const programme *chosen, be_error *error) {
     const bool gpu = session->rig.gpu.api != NULL;
-    for (const be_experiment *const *at = be_experiments; *at; at++) {
-        const be_experiment *experiment = *at;
-        if (!is_chosen(options, experiment))
-            continue;
+    session->bench.input = options->input ? &chosen->input : NULL;
+    for (size_t at = 0; at < chosen->count; at++) {
+        const be_experiment *experiment = &chosen->at[at];
         const double seconds = gpu || !experiment->needs_gpu ? experiment->seconds : 0;
-        const be_text command = command_for(options, experiment);
+        const be_path command = command_for(options, chosen->operands[at]);
         const char *items = experiment->workload ? experiment->workload->items : NULL;
         const cli_study study = {.name = experiment->name,
                                  .kind = experiment->workload ? BE_SWEEP_KIND : experiment->name,
                                  .command = command.text,
                                  .items = items ? items : "items",
-                                 .share = seconds /
-                                          BE_MAX(1, seconds_from(options, be_experiments, gpu)),
+                                 .share = seconds / BE_MAX(1, seconds_from(chosen, 0, gpu)),
                                  .budget_ns = -be_since_ns(session->progress.deadline_ns) *
-                                              seconds / BE_MAX(1, seconds_from(options, at, gpu)),
+                                              seconds / BE_MAX(1, seconds_from(chosen, at, gpu)),
                                  .measure = measure,
                                  .context = experiment};
         BE_TRY(cli_session_study(session, &study, error));
@@ -88,24 +138,26 @@ static be_status run_chosen(cli_session *session, const cli_options *options, be
     return be_journal_finish(&session->journal, error);
 }
 
-static be_status run(const cli_options *options, be_error *error) {
-    for (size_t i = 0; i < options->operand_count; i++)
-        if (!be_experiment_find(options->operands[i]))
-            return BE_FAIL(error, BE_INVALID, "'%s' is not an experiment; see 'breakeven list'",
-                           options->operands[i]);
-    for (size_t i = 0; i < options->setting_count; i++)
-        BE_TRY(check_setting(options->settings[i], error));
-    const double seconds = BE_MIN(seconds_from(options, be_experiments, true), BE_SUITE_SECONDS);
+static be_status run_programme(const cli_options *options, programme *chosen, be_error *error) {
+    BE_TRY(choose(options, chosen, error));
+    const double seconds = BE_MIN(seconds_from(chosen, 0, true), BE_SUITE_SECONDS);
     const double usual_ns = 1e9 * seconds / (options->quick ? BE_QUICK_DIVISOR : 1);
     const cli_publication how = {.folder = options->out ? options->out : "plots/local",
                                  .json = options->json};
     cli_session session;
     BE_TRY(cli_session_open(&session, options, how.folder, true,
                             options->budget_ns > 0 ? options->budget_ns : usual_ns, error));
-    be_status status = run_chosen(&session, options, error);
+    be_status status = run_chosen(&session, options, chosen, error);
     if (status == BE_OK)
         status = cli_publish(&session.journal.results, &how, error);
     cli_session_close(&session);
+    return status;
+}
+
+static be_status run(const cli_options *options, be_error *error) {
+    programme chosen = {0};
+    const be_status status = run_programme(options, &chosen, error);
+    cli_free_input(&chosen.input);
     return status;
 }
 
@@ -114,6 +166,7 @@ const cli_command cli_experiments = {
     .operands = "[NAME...]",
     .summary = "run the experiments, or some of them, and plot the results",
     .bit = CLI_EXPERIMENTS,
-    .most_operands = SIZE_MAX,
+    .most_operands = MOST_CHOSEN,
+    .takes_plugins = true,
     .run = run,
 };

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/subject.h"
 #include "experiments/experiment.h"
 #include "kernels/workloads.h"
 #include "report/terminal.h"
@@ -7,9 +8,10 @@ static json_t *workload_to_json(const be_workload *workload) {
     json_t *params = json_array();
     for (const be_param *param = workload->params;
          param < workload->params + be_param_count(workload); param++)
-        json_array_append_new(params, json_pack("{ss ss sf sf sf}", "name", param->name, "summary",
-                                                param->summary, "default", param->preset, "min",
-                                                param->min, "max", param->max));
+        json_array_append_new(params,
+                              json_pack("{ss ss sf sf sf}", "name", param->name, "summary",
+                                        param->summary ? param->summary : "", "default",
+                                        param->preset, "min", param->min, "max", param->max));
     return json_pack("{ss ss sI so}", "name", workload->name, "summary", workload->summary,
                      "default_size", (json_int_t)workload->default_size, "params", params);
 }
@@ -46,7 +48,21 @@ static void print_group(const char *title, const json_t *entries) {
     json_decref(rows);
 }
 
+static be_status list_one(const cli_options *options, be_error *error) {
+    be_workload workload;
+    BE_TRY(cli_find_workload(options->operands[0], &workload, error));
+    const be_problem problem = be_problem_of(&workload, 0, BE_ISA_PORTABLE);
+    json_t *one = json_pack("{s[o]}", "workloads", workload_to_json(&problem.workload));
+    if (options->json)
+        return cli_print_json(one, error);
+    print_group("Workload", json_object_get(one, "workloads"));
+    json_decref(one);
+    return BE_OK;
+}
+
 static be_status run(const cli_options *options, be_error *error) {
+    if (options->operand_count)
+        return list_one(options, error);
     json_t *all = catalogue();
     if (options->json)
         return cli_print_json(all, error);
@@ -59,8 +75,10 @@ static be_status run(const cli_options *options, be_error *error) {
 
 const cli_command cli_list = {
     .name = "list",
-    .operands = "",
+    .operands = "[WORKLOAD]",
     .summary = "list the workloads, executors and experiments",
     .bit = CLI_LIST,
+    .most_operands = 1,
+    .takes_plugins = true,
     .run = run,
 };

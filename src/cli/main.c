@@ -1,4 +1,6 @@
+#include "base/child.h"
 #include "cli/command.h"
+#include "exec/plugin.h"
 
 #include <errno.h>
 
@@ -26,6 +28,40 @@ static void print_overview(FILE *out) {
           out);
 }
 
+static be_status flush_output(be_status status, be_error *error) {
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == BE_OK)
+        return BE_FAIL(error, BE_FAILED, "cannot write the output: %s", strerror(errno));
+    return status;
+}
+
+typedef struct invocation {
+    const cli_command *command;
+    const cli_options *options;
+} invocation;
+
+static be_status invoke(void *context, void *reply, be_error *error) {
+    (void)reply;
+    const invocation *call = context;
+    return flush_output(call->command->run(call->options, error), error);
+}
+
+/* A plug-in's code runs as soon as it is loaded, so the whole command moves into a child. */
+static be_status run_guarded(const cli_command *command, const cli_options *options,
+                             be_error *error) {
+    be_path plugins = {""};
+    for (size_t i = 0; command->takes_plugins && i < options->operand_count; i++)
+        if (be_is_plugin(options->operands[i]))
+            plugins =
+                be_pathf("%s%s%s", plugins.text, *plugins.text ? " or " : "", options->operands[i]);
+    if (!*plugins.text)
+        return command->run(options, error);
+    const be_status status = be_child_run(
+        &(be_child){.body = invoke, .context = &(invocation){command, options}}, error);
+    if (status != BE_OK)
+        be_error_prefix(error, "plug-in %s", plugins.text);
+    return status;
+}
+
 static be_status run_command(const cli_command *command, int argc, char **argv, be_error *error) {
     char *typed[argc];
     memcpy(typed, argv, sizeof typed);
@@ -43,7 +79,7 @@ static be_status run_command(const cli_command *command, int argc, char **argv, 
     if (options.operand_count > command->most_operands)
         return BE_FAIL(error, BE_INVALID, "'%s' did not expect '%s'; see 'breakeven %s --help'",
                        command->name, options.operands[command->most_operands], command->name);
-    return command->run(&options, error);
+    return run_guarded(command, &options, error);
 }
 
 static be_status dispatch(int argc, char **argv, be_error *error) {
@@ -68,9 +104,7 @@ static be_status dispatch(int argc, char **argv, be_error *error) {
 
 int main(int argc, char **argv) {
     be_error error;
-    be_status status = dispatch(argc, argv, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == BE_OK)
-        status = BE_FAIL(&error, BE_FAILED, "cannot write the output: %s", strerror(errno));
+    const be_status status = flush_output(dispatch(argc, argv, &error), &error);
     if (status == BE_OK)
         return 0;
     fprintf(stderr, "breakeven: %s\n", error.message);

@@ -113,6 +113,8 @@ typedef struct option_row {
 static const option_row rows[] = {
     {"size", "N", CLI_RUN, take_size, 0, "items, such as 64k, 1e8 or 1Mi (default: see 'list')"},
     {"sizes", "LIST", CLI_SWEEP, take_sizes, 0, "such as 1k,64k, or 1:100M in steps of 1, 2, 5"},
+    {"input", "FILE", MEASURE, FIELD(input), "your own data for the workload; - is standard input"},
+    {"output", "FILE", CLI_RUN, FIELD(output), "write the answer: numbers, or a .png or .pgm"},
     {"executor", "NAME", CLI_RUN, take_executors, 0, "see 'list' (default: serial)"},
     {"executors", "LIST", CLI_SWEEP, take_executors, 0, "to race against serial (default: all)"},
     {"threads", "N", CLI_RUN, take_threads, 0, "thread count (default: every usable CPU)"},

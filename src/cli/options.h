@@ -28,7 +28,7 @@ typedef struct cli_options {
     be_isa isa;
     be_list sizes;
     be_choices choices;
-    const char *out;
+    const char *out, *input, *output;
     size_t setting_count;
     const char *settings[CLI_MAX_SETTINGS + 1];
 } cli_options;

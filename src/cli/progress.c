@@ -35,8 +35,7 @@ void cli_progress_study(cli_progress *progress, const char *name, double share,
     cli_progress_show(progress, "");
 }
 
-void cli_progress_show(void *context, const char *activity) {
-    const cli_progress *progress = context;
+void cli_progress_show(const cli_progress *progress, const char *activity) {
     if (!progress->bar || progress->quiet)
         return;
     const double along = be_since_ns(progress->study_start_ns) /

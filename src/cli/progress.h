@@ -16,8 +16,7 @@ cli_progress cli_progress_start(double budget_ns);
 void cli_progress_study(cli_progress *progress, const char *name, double share,
                         int64_t deadline_ns);
 
-/* Fits be_bench.progress, with the cli_progress as context. */
-void cli_progress_show(void *context, const char *activity);
+void cli_progress_show(const cli_progress *progress, const char *activity);
 
 /* Wipes the bar. */
 void cli_progress_clear(const cli_progress *progress);

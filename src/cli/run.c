@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/session.h"
+#include "cli/subject.h"
 #include "report/terminal.h"
 
 static const double usual_budget_ns = 1e9;
@@ -8,6 +9,7 @@ typedef struct request {
     be_problem problem;
     be_config config;
     uint64_t size;
+    be_delivery output;
 } request;
 
 static be_status measure(const void *context, be_bench *bench, be_error *error) {
@@ -17,7 +19,8 @@ static be_status measure(const void *context, be_bench *bench, be_error *error) 
     be_race race = {.problem = &asked->problem,
                     .size = asked->size,
                     .budget_ns = be_bench_left_ns(bench),
-                    .profile = true};
+                    .profile = true,
+                    .delivery = asked->output};
     bench->precision = 0.01;
     return be_race_run(bench, &race, &field, error);
 }
@@ -118,11 +121,12 @@ static be_status run_in(cli_session *session, const cli_options *options, const 
     return BE_OK;
 }
 
-static be_status run(const cli_options *options, be_error *error) {
-    request asked;
-    BE_TRY(cli_problem(options, &asked.problem, error));
+static be_status run_problem(const cli_options *options, be_problem *problem, be_error *error) {
+    request asked = {.problem = *problem, .size = options->size};
+    if (!options->size_given)
+        asked.size = problem->input ? problem->input->size : problem->workload.default_size;
     BE_TRY(choose_config(&options->choices, &asked.config, error));
-    asked.size = options->size_given ? options->size : asked.problem.workload.default_size;
+    BE_TRY(cli_plan_output(options, &problem->workload, &asked.output, error));
     const double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;
     cli_session session;
     BE_TRY(
@@ -135,6 +139,14 @@ static be_status run(const cli_options *options, be_error *error) {
     return status;
 }
 
+static be_status run(const cli_options *options, be_error *error) {
+    if (options->size_given && options->input)
+        return BE_FAIL(error, BE_INVALID,
+                       "--size and --input exclude each other; 'sweep --input FILE --sizes N' cuts "
+                       "or repeats a file");
+    return cli_with_problem(options, run_problem, error);
+}
+
 const cli_command cli_run = {
     .name = "run",
     .operands = "WORKLOAD",
@@ -142,5 +154,6 @@ const cli_command cli_run = {
     .bit = CLI_RUN,
     .least_operands = 1,
     .most_operands = 1,
+    .takes_plugins = true,
     .run = run,
 };

@@ -2,7 +2,6 @@
 
 #include "base/child.h"
 #include "base/clock.h"
-#include "kernels/workloads.h"
 #include "results/fingerprint.h"
 
 be_status cli_rig_load(be_rig *rig, const cli_options *options, bool wants_gpu, be_error *error) {
@@ -21,7 +20,7 @@ be_status cli_rig_load(be_rig *rig, const cli_options *options, bool wants_gpu, 
     return BE_OK;
 }
 
-static be_path shell_word(const char *word) {
+be_path cli_shell_word(const char *word) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
     if (*word && !word[strspn(word, plain)])
@@ -41,7 +40,7 @@ static be_path command_line(const cli_options *options) {
             line = be_pathf("%s %s%llu", line.text, joined ? "--seed=" : "",
                             (unsigned long long)options->seed);
         else
-            line = be_pathf("%s %s", line.text, shell_word(options->argv[i]).text);
+            line = be_pathf("%s %s", line.text, cli_shell_word(options->argv[i]).text);
     }
     return line;
 }
@@ -69,8 +68,7 @@ be_status cli_session_open(cli_session *session, const cli_options *options, con
                                 .settings = options->settings,
                                 .quick = options->quick,
                                 .precision = 0.02,
-                                .progress = cli_progress_show,
-                                .progress_context = &session->progress,
+
                                 .order = {.seed = options->seed}};
     const be_status status = be_journal_open(&session->journal, folder, header_of(session), error);
     if (status != BE_OK)
@@ -85,14 +83,24 @@ void cli_session_close(cli_session *session) {
 
 typedef struct assignment {
     const cli_study *study;
-    be_bench *bench;
+    cli_session *session;
+    be_text *activity; /* survives a crash, to say where it happened */
 } assignment;
 
-static be_status measure_in_child(void *context, void *reply, be_error *error) {
-    (void)reply;
+static void report_activity(void *context, const char *activity) {
     const assignment *job = context;
-    const be_status status = job->study->measure(job->study->context, job->bench, error);
-    be_gpu_stop(&job->bench->rig->gpu);
+    *job->activity = be_textf("%s", activity);
+    cli_progress_show(&job->session->progress, activity);
+}
+
+static be_status measure_in_child(void *context, void *reply, be_error *error) {
+    assignment *job = context;
+    be_bench *bench = &job->session->bench;
+    job->activity = reply;
+    bench->progress = report_activity;
+    bench->progress_context = job;
+    const be_status status = job->study->measure(job->study->context, bench, error);
+    be_gpu_stop(&bench->rig->gpu);
     return status;
 }
 
@@ -107,24 +115,18 @@ be_status cli_session_study(cli_session *session, const cli_study *study, be_err
     if (study->share > 0)
         cli_progress_study(&session->progress, study->name, study->share,
                            session->bench.deadline_ns);
+    be_text activity = {""};
     be_child child = {.body = measure_in_child,
-                      .context = &(assignment){.study = study, .bench = &session->bench}};
+                      .context = &(assignment){.study = study, .session = session},
+                      .reply = &activity,
+                      .reply_bytes = sizeof activity};
     be_error cause;
     const be_status status = be_child_run(&child, &cause);
     cli_progress_clear(&session->progress);
     BE_TRY(be_journal_reload(journal, error));
     if (status != BE_OK)
-        BE_TRY(be_journal_note(journal, status, study->name, cause.message, error));
+        BE_TRY(be_journal_note(journal, status,
+                               child.died && *activity.text ? activity.text : study->name,
+                               cause.message, error));
     return child.died ? BE_OK : be_journal_add(journal, "done", json_object(), error);
-}
-
-be_status cli_problem(const cli_options *options, be_problem *problem, be_error *error) {
-    const be_workload *workload = be_workload_find(options->operands[0]);
-    if (!workload)
-        return BE_FAIL(error, BE_INVALID, "'%s' is not a workload; see 'breakeven list'",
-                       options->operands[0]);
-    *problem = be_problem_of(workload, options->seed, BE_ISA_PORTABLE);
-    for (size_t i = 0; i < options->setting_count; i++)
-        BE_TRY(be_problem_set(problem, options->settings[i], error));
-    return BE_OK;
 }

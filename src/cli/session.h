@@ -33,8 +33,7 @@ void cli_session_close(cli_session *session);
  * journalled, and this process has still not used CUDA. Fails only if the journal does. */
 be_status cli_session_study(cli_session *session, const cli_study *study, be_error *error);
 
-/* The workload named by the first operand, with the options' parameters, which it must all have.
- * Its instruction set is for the session to fill in. */
-be_status cli_problem(const cli_options *options, be_problem *problem, be_error *error);
+/* The word as a shell needs it. */
+be_path cli_shell_word(const char *word);
 
 #endif

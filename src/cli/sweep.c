@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/publish.h"
 #include "cli/session.h"
+#include "cli/subject.h"
 #include "experiments/experiment.h"
 
 static const double usual_budget_ns = 20e9;
@@ -23,7 +24,7 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
                       .sizes = options->sizes,
                       .every_size = options->sizes.count && options->budget_ns == 0};
     if (!sweep.sizes.count)
-        be_list_add_range(&sweep.sizes, 1, problem->workload.default_size, BE_STEPS_SIZES);
+        be_list_add_range(&sweep.sizes, 1, be_problem_largest(problem), BE_STEPS_SIZES);
     BE_TRY(be_field_plan(&session->rig.machine, &options->choices, &sweep.field, error));
     const cli_study study = {.name = problem->workload.name,
                              .kind = BE_SWEEP_KIND,
@@ -42,17 +43,19 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
     return BE_OK;
 }
 
-static be_status run(const cli_options *options, be_error *error) {
-    be_problem problem;
-    BE_TRY(cli_problem(options, &problem, error));
+static be_status sweep_problem(const cli_options *options, be_problem *problem, be_error *error) {
     const double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;
     cli_session session;
     BE_TRY(cli_session_open(&session, options, options->out, wants_gpu(&options->choices),
                             budget_ns, error));
-    problem.isa = session.bench.isa;
-    const be_status status = sweep_in(&session, options, &problem, budget_ns, error);
+    problem->isa = session.bench.isa;
+    const be_status status = sweep_in(&session, options, problem, budget_ns, error);
     cli_session_close(&session);
     return status;
+}
+
+static be_status run(const cli_options *options, be_error *error) {
+    return cli_with_problem(options, sweep_problem, error);
 }
 
 const cli_command cli_sweep = {
@@ -62,5 +65,6 @@ const cli_command cli_sweep = {
     .bit = CLI_SWEEP,
     .least_operands = 1,
     .most_operands = 1,
+    .takes_plugins = true,
     .run = run,
 };

@@ -63,3 +63,7 @@ be_status be_problem_set(be_problem *problem, const char *setting, be_error *err
     problem->params[param - workload->params] = value;
     return BE_OK;
 }
+
+uint64_t be_problem_largest(const be_problem *problem) {
+    return BE_MAX(problem->workload.default_size, problem->input ? problem->input->size : 0);
+}

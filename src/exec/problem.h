@@ -11,9 +11,13 @@ typedef struct be_problem {
     double params[BE_MAX_PARAMS];
     uint64_t seed;
     be_isa isa;
+    const be_input *input; /* NULL: the data is generated */
 } be_problem;
 
 be_problem be_problem_of(const be_workload *workload, uint64_t seed, be_isa isa);
+
+/* Where a sweep ends unless it is told otherwise. */
+uint64_t be_problem_largest(const be_problem *problem);
 
 unsigned be_param_count(const be_workload *workload);
 

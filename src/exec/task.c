@@ -31,14 +31,18 @@ static uint64_t lay_out_role(be_task *task, be_role role, uint64_t offset) {
 
 be_status be_task_plan(be_task *task, be_rig *rig, const be_problem *problem, uint64_t size,
                        be_error *error) {
-    *task =
-        (be_task){.workload = &problem->workload,
-                  .rig = rig,
-                  .job = {.size = size, .units = size, .seed = problem->seed, .isa = problem->isa}};
+    *task = (be_task){.workload = &problem->workload,
+                      .rig = rig,
+                      .job = {.size = size,
+                              .units = size,
+                              .seed = problem->seed,
+                              .isa = problem->isa,
+                              .input = problem->input}};
     be_job *job = &task->job;
     job->result = task->result.bytes;
     memcpy(job->params, problem->params, sizeof job->params);
     memcpy(job->layout, problem->workload.buffers, sizeof job->layout);
+    *error = (be_error){"its plan failed"};
     if (problem->workload.plan)
         BE_TRY(problem->workload.plan(job, error));
     for (unsigned i = 0; i < BE_MAX_BUFFERS; i++) {
@@ -121,6 +125,7 @@ be_status be_task_open(be_task *task, unsigned threads, be_pin pin, be_error *er
         .threads = BE_MIN(threads, task->rig->machine.usable_cpus), .pin = pin, .spin_ns = 0};
     BE_TRY(be_pool_create_on(&task->rig->machine, &options, &task->helpers, error));
     be_task_help(task, task->job.units, touch, task);
+    *error = (be_error){"its setup failed"};
     if (task->workload->setup)
         BE_TRY(task->workload->setup(&task->job, error));
     task->set_up = true;

@@ -14,6 +14,7 @@ typedef struct be_bench {
     be_isa isa;
     be_pin pin;
     const char *const *settings; /* "KEY=VALUE" for any workload that has KEY; ends with NULL */
+    const be_input *input;       /* for the one workload being swept; may be NULL */
     bool quick;
     double precision;
     int64_t deadline_ns;

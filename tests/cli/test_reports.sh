@@ -11,7 +11,7 @@ test_quick_experiments_draw_every_plot() {
     has out "--no-gpu was given"
     has err "measuring reduce"
     lacks err $'\033'
-    for plot in overheads threads-compute {empty,determinant,reduce,polynomial}-{time,speedup,overhead}; do
+    for plot in overheads threads-compute {empty,determinant,reduce,polynomial,atoi,canny}-{time,speedup,overhead}; do
         has "plots/local/$plot.svg" "</svg>"
         [[ -s plots/local/$plot.dat && -s plots/local/$plot.gp ]]
     done

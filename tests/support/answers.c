@@ -36,9 +36,66 @@ static void assert_polynomial(be_rig *rig, be_isa isa, be_config config) {
     solved_close(&run);
 }
 
+/* Fails unless the file's text, read by the workload, gives a verified answer. */
+static void solve_text(solved *run, be_rig *rig, be_problem *problem, be_input *input,
+                       const char *text, be_config config) {
+    assert_ok(load_text(&problem->workload, "test.txt", text, strlen(text), input));
+    problem->input = input;
+    assert_ok(solve(run, rig, problem, input->size, config));
+}
+
+static void assert_atoi(be_rig *rig, be_isa isa, be_config config) {
+    static const struct {
+        const char *text;
+        int32_t value;
+    } records[] = {{"7", 7},
+                   {"-0", 0},
+                   {"+15", 15},
+                   {" \t\v\f-42", -42},
+                   {"12abc34", 12},
+                   {"abc", 0},
+                   {"+-3", 0},
+                   {"- 3", 0},
+                   {"-", 0},
+                   {"3.9", 3},
+                   {"12345678", 12345678},
+                   {"123456789", 123456789},
+                   {"1/", 1},
+                   {"1:", 1},
+                   {"5\xb5", 5},
+                   {"2147483647", INT32_MAX},
+                   {"2147483648", INT32_MAX},
+                   {"-2147483648", INT32_MIN},
+                   {"-2147483647", -INT32_MAX},
+                   {"-2147483649", INT32_MIN},
+                   {"4294967297", INT32_MAX},
+                   {"999999999999", INT32_MAX},
+                   {"000000000000012", 12},
+                   {"1000000000000001", INT32_MAX},
+                   {"-18446744073709551617", INT32_MIN},
+                   {"00000000000000000000000000000000000000099", 99}};
+    be_path text = {""};
+    for (size_t i = 0; i < BE_COUNT(records); i++)
+        text = be_pathf("%s%s\n", text.text, records[i].text);
+    be_problem problem = be_problem_of(&be_workload_atoi, 1, isa);
+    be_input input;
+    solved run;
+    solve_text(&run, rig, &problem, &input, text.text, config);
+    assert_int_equal(input.size, BE_COUNT(records));
+    for (size_t i = 0; i < BE_COUNT(records); i++)
+        assert_int_equal(((int32_t *)run.task.job.buffers[2])[i], records[i].value);
+    solved_close(&run);
+    solve_awkward_sizes(rig, &problem, config);
+    free_input(&input);
+    problem.input = NULL;
+    assert_ok(be_problem_set(&problem, "fixed=1", &error));
+    solve_awkward_sizes(rig, &problem, config);
+}
+
 void assert_known_answers(be_rig *rig, be_isa isa, be_config config) {
     assert_determinants(rig, isa, config);
     assert_polynomial(rig, isa, config);
+    assert_atoi(rig, isa, config);
 }
 
 void assert_classic_sum(be_rig *rig, be_config config) {

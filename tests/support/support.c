@@ -65,6 +65,22 @@ void solve_awkward_sizes(be_rig *rig, const be_problem *problem, be_config confi
     }
 }
 
+be_status load_text(const be_workload *workload, const char *name, const char *bytes, size_t count,
+                    be_input *input) {
+    FILE *file = tmpfile();
+    fwrite(bytes, 1, count, file);
+    rewind(file);
+    *input = (be_input){0};
+    const be_status status = workload->load(file, name, input, &error);
+    fclose(file);
+    return status;
+}
+
+void free_input(be_input *input) {
+    for (size_t i = 0; i < BE_COUNT(input->data); i++)
+        free(input->data[i]);
+}
+
 static be_path scratch_root;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {

@@ -40,6 +40,11 @@ void solved_close(solved *result);
 /* Fails the test unless the configuration gives a verified answer at each awkward size. */
 void solve_awkward_sizes(be_rig *rig, const be_problem *problem, be_config config);
 
+/* Has the workload read these bytes as a file of this name. Free the input in any case. */
+be_status load_text(const be_workload *workload, const char *name, const char *bytes, size_t count,
+                    be_input *input);
+void free_input(be_input *input);
+
 /* A new empty folder that is removed when the program ends. */
 be_path scratch_folder(void);
 void write_file(const char *folder, const char *name, const char *text);

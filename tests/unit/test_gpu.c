@@ -45,6 +45,12 @@ static void gpu_known_answers(void **state) {
         assert_known_answers(rig, rig->machine.isa, configs[i]);
 }
 
+static void gpu_canny_on_hard_pictures(void **state) {
+    be_rig *rig = with_gpu(state);
+    for (size_t i = 0; i < BE_COUNT(configs); i++)
+        assert_canny_pictures(rig, rig->machine.isa, configs[i]);
+}
+
 static void gpu_sums_repeat_bit_for_bit(void **state) {
     be_rig *rig = with_gpu(state);
     for (size_t i = 0; i < BE_COUNT(configs); i += 2)
@@ -59,6 +65,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gpu_awkward_sizes),
         cmocka_unit_test(gpu_known_answers),
+        cmocka_unit_test(gpu_canny_on_hard_pictures),
         cmocka_unit_test(gpu_sums_repeat_bit_for_bit),
         cmocka_unit_test(gpu_sums_a_hundred_million_floats_exactly),
     };

@@ -6,7 +6,7 @@
 #define HEADER "{\"format\":\"breakeven-results\",\"version\":1}\n"
 #define BEGIN "{\"type\":\"begin\",\"experiment\":\"reduce\",\"kind\":\"sweep\"}\n"
 
-static be_status load_text(const char *text, be_results *results) {
+static be_status load_results(const char *text, be_results *results) {
     const be_path folder = scratch_folder();
     write_file(folder.text, BE_RESULTS_FILE, text);
     return be_results_load(results, folder.text, &error);
@@ -46,7 +46,7 @@ static void a_measurement_comes_back_whole(void **state) {
 
 static void a_line_that_was_cut_off_is_left_out(void **state) {
     be_results results;
-    assert_ok(load_text("\xef\xbb\xbf" HEADER "\r\n" BEGIN "{\"type\":\"measurem", &results));
+    assert_ok(load_results("\xef\xbb\xbf" HEADER "\r\n" BEGIN "{\"type\":\"measurem", &results));
     assert_int_equal(results.count, 1);
     assert_false(results.finished);
     be_results_free(&results);
@@ -63,7 +63,7 @@ static void damage_is_named_with_its_line(void **state) {
     };
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         be_results results;
-        assert_fails(load_text(cases[i][0], &results), BE_FAILED, cases[i][1]);
+        assert_fails(load_results(cases[i][0], &results), BE_FAILED, cases[i][1]);
         be_results_free(&results);
     }
 }

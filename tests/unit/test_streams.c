@@ -39,7 +39,8 @@ static const be_workload two_passes = {
 
 static void halos_passes_and_partials_survive_any_cut(void **state) {
     const be_workload *const workloads[] = {&two_passes, &be_workload_reduce,
-                                            &be_workload_determinant};
+                                            &be_workload_determinant, &be_workload_atoi,
+                                            &be_workload_canny};
     fake_gpu_install(*state);
     for (size_t w = 0; w < BE_COUNT(workloads); w++) {
         const be_problem problem = fake_gpu_problem(workloads[w]);

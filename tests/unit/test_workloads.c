@@ -28,6 +28,38 @@ static void known_answers_on_every_instruction_set(void **state) {
             assert_known_answers(rig, isa, cpu_configs[i]);
 }
 
+static void canny_on_hard_pictures(void **state) {
+    be_rig *rig = *state;
+    for (be_isa isa = BE_ISA_PORTABLE; isa <= rig->machine.isa; isa++)
+        for (size_t i = 0; i < BE_COUNT(cpu_configs); i++)
+            assert_canny_pictures(rig, isa, cpu_configs[i]);
+}
+
+static void classic_sizes_are_exact(void **state) {
+    be_task task;
+    be_problem problem = be_problem_of(&be_workload_canny, 1, BE_ISA_PORTABLE);
+    assert_ok(be_task_plan(&task, *state, &problem, problem.workload.default_size, &error));
+    assert_int_equal(task.job.units, 8862);
+    assert_int_equal(task.job.size, 7741 * 8862);
+    problem = be_problem_of(&be_workload_atoi, 1, BE_ISA_PORTABLE);
+    assert_ok(be_problem_set(&problem, "fixed=1", &error));
+    assert_ok(be_task_plan(&task, *state, &problem, problem.workload.default_size, &error));
+    assert_int_equal(task.input_bytes, 6553500 * 6);
+    assert_int_equal(task.output_bytes, 6553500 * 4);
+    assert_fails(be_task_plan(&task, *state, &problem, 800000000, &error), BE_UNAVAILABLE, "4 GiB");
+}
+
+static void generated_pictures_have_a_natural_share_of_edges(void **state) {
+    const be_problem problem = be_problem_of(&be_workload_canny, 1, BE_ISA_PORTABLE);
+    solved run;
+    assert_ok(solve(&run, *state, &problem, 1000000, serial));
+    uint64_t edges = 0;
+    for (uint64_t i = 0; i < run.task.job.size; i++)
+        edges += ((uint8_t *)run.task.job.buffers[1])[i] != 0;
+    assert_in_range(edges, 30000, 150000);
+    solved_close(&run);
+}
+
 static void a_hundred_million_floats_sum_exactly(void **state) {
     assert_classic_sum(*state, cpu_configs[2]);
 }
@@ -106,6 +138,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_sizes_on_every_executor_and_instruction_set),
         cmocka_unit_test(known_answers_on_every_instruction_set),
+        cmocka_unit_test(canny_on_hard_pictures),
+        cmocka_unit_test(classic_sizes_are_exact),
+        cmocka_unit_test(generated_pictures_have_a_natural_share_of_edges),
         cmocka_unit_test(a_hundred_million_floats_sum_exactly),
         cmocka_unit_test(sums_repeat_bit_for_bit),
         cmocka_unit_test(data_depends_on_the_seed_and_not_on_the_threads),

@@ -1,0 +1,84 @@
+/* A user's records: one a line. */
+#include "input/bytes.h"
+#include "input/source.h"
+#include "kernels/atoi/atoi.h"
+
+#include <inttypes.h>
+
+typedef struct loader {
+    be_source source;
+    be_bytes text, starts;
+    be_header header;
+    uint64_t odd_count, first_odd_line; /* records that are more or less than a number */
+} loader;
+
+typedef enum line_kind { BLANK, WORDS, NUMBER, NUMBER_AND_MORE } line_kind;
+
+static const unsigned char *skip_spaces(const unsigned char *text) {
+    while (be_atoi_is_space(*text))
+        text++;
+    return text;
+}
+
+static line_kind kind_of(const unsigned char *line) {
+    const unsigned char *start = skip_spaces(line);
+    const unsigned char *digits = start + (*start == '-' || *start == '+'), *end = digits;
+    while (*end >= '0' && *end <= '9')
+        end++;
+    if (end == digits)
+        return *start == '\n' ? BLANK : WORDS;
+    return *skip_spaces(end) == '\n' ? NUMBER : NUMBER_AND_MORE;
+}
+
+static be_status add_start(loader *in, uint64_t position, be_error *error) {
+    const uint32_t start = (uint32_t)position;
+    return be_bytes_append(&in->starts, &start, sizeof start, error);
+}
+
+/* Keeps or drops the line that the text ends with. */
+static be_status end_line(loader *in, uint64_t start, be_error *error) {
+    const unsigned char *line = in->text.data + start;
+    const line_kind kind = kind_of(line);
+    if (kind == BLANK || (kind == WORDS && in->starts.count == 0)) {
+        const be_text opening = be_textf("%.*s", (int)BE_MIN(in->text.count - start - 1, 40), line);
+        in->text.count = start;
+        return kind == BLANK ? BE_OK
+                             : be_header_skip(&in->header, in->source.line, opening.text, error);
+    }
+    if (kind != NUMBER && in->odd_count++ == 0)
+        in->first_odd_line = in->source.line;
+    return add_start(in, start, error);
+}
+
+static be_status read_records(loader *in, FILE *file, be_error *error) {
+    /* One byte is kept for a last newline that may be missing. */
+    BE_TRY(be_source_open(&in->source, file, UINT32_MAX - 1, error));
+    uint64_t start = 0;
+    for (int c; (c = be_source_next(&in->source)) != EOF;) {
+        BE_TRY(be_bytes_append(&in->text, &(char){(char)c}, 1, error));
+        if (c == '\n') {
+            BE_TRY(end_line(in, start, error));
+            start = in->text.count;
+        }
+    }
+    BE_TRY(in->source.status);
+    return in->starts.count ? add_start(in, start, error) : be_header_alone(&in->header, error);
+}
+
+be_status be_atoi_load(FILE *file, const char *name, be_input *input, be_error *error) {
+    (void)name;
+    loader in = {0};
+    const be_status status = read_records(&in, file, error);
+    input->data[BE_ATOI_TEXT] = in.text.data;
+    input->data[BE_ATOI_STARTS] = in.starts.data;
+    BE_TRY(status);
+    input->size = in.starts.count / sizeof(uint32_t) - 1;
+    const be_text odd =
+        be_textf("%s%" PRIu64 " record%s not just a whole number, the first on line %" PRIu64
+                 "; by C's rules only leading digits count, and none give 0",
+                 in.header.count ? "; " : "", in.odd_count, in.odd_count == 1 ? " is" : "s are",
+                 in.first_odd_line);
+    snprintf(input->note, sizeof input->note, "%s%s", be_header_note(&in.header).text,
+             in.odd_count ? odd.text : "");
+    return BE_OK;
+}

@@ -1,0 +1,122 @@
+#include "cli/subject.h"
+
+#include "exec/plugin.h"
+#include "input/bytes.h"
+#include "kernels/workloads.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+be_status cli_find_workload(const char *name, be_workload *workload, be_error *error) {
+    if (be_is_plugin(name))
+        return be_plugin_load(name, workload, error);
+    const be_workload *built_in = be_workload_find(name);
+    if (!built_in)
+        return BE_FAIL(error, BE_INVALID,
+                       "'%s' is not a workload; see 'breakeven list', or give a plug-in's path",
+                       name);
+    *workload = *built_in;
+    return BE_OK;
+}
+
+be_status cli_load_input(const cli_options *options, const be_workload *workload, be_input *input,
+                         be_error *error) {
+    *input = (be_input){0};
+    if (!options->input)
+        return BE_OK;
+    if (!workload->load)
+        return BE_FAIL(error, BE_INVALID, "--input: %s reads no files", workload->name);
+    const bool piped = strcmp(options->input, "-") == 0;
+    const char *name = piped ? "standard input" : options->input;
+    FILE *file = piped ? stdin : fopen(name, "re");
+    if (!file)
+        return BE_FAIL(error, BE_FAILED, "cannot open %s: %s", name, strerror(errno));
+    *error = (be_error){"it holds nothing"};
+    const be_status status = workload->load(file, name, input, error);
+    if (!piped)
+        fclose(file);
+    if (status != BE_OK || input->size == 0) {
+        be_error_prefix(error, "%s", name);
+        return BE_FAILED;
+    }
+    if (*input->note)
+        fprintf(stderr, "breakeven: %s: %s\n", name, input->note);
+    return BE_OK;
+}
+
+void cli_free_input(be_input *input) {
+    for (size_t i = 0; i < BE_COUNT(input->data); i++)
+        free(input->data[i]);
+}
+
+be_status cli_check_problem(const be_problem *problem, be_error *error) {
+    be_task task;
+    return be_task_plan(&task, NULL, problem, 1, error) == BE_INVALID ? BE_INVALID : BE_OK;
+}
+
+be_status cli_with_problem(const cli_options *options,
+                           be_status (*body)(const cli_options *, be_problem *, be_error *),
+                           be_error *error) {
+    be_workload workload;
+    BE_TRY(cli_find_workload(options->operands[0], &workload, error));
+    be_problem problem = be_problem_of(&workload, options->seed, BE_ISA_PORTABLE);
+    for (size_t i = 0; i < options->setting_count; i++)
+        BE_TRY(be_problem_set(&problem, options->settings[i], error));
+    be_input input;
+    be_status status = cli_load_input(options, &workload, &input, error);
+    problem.input = options->input ? &input : NULL;
+    if (status == BE_OK)
+        status = cli_check_problem(&problem, error);
+    if (status == BE_OK)
+        status = body(options, &problem, error);
+    cli_free_input(&input);
+    return status;
+}
+
+static be_status write_output(const be_task *task, const void *path, be_error *error) {
+    be_draft draft;
+    BE_TRY(be_draft_open(&draft, path, error));
+    if (task->workload->save(&task->job, path, draft.stream, error) == BE_OK)
+        return be_draft_publish(&draft, error);
+    be_draft_discard(&draft);
+    be_error_prefix(error, "cannot write %s", (const char *)path);
+    return BE_FAILED;
+}
+
+static bool has_any_ending(const char *name, const char *endings) {
+    be_text rest = be_textf("%s", endings);
+    for (char *at = rest.text; at;)
+        if (be_has_ending(name, strsep(&at, " ")))
+            return true;
+    return false;
+}
+
+be_status cli_plan_output(const cli_options *options, const be_workload *workload,
+                          be_delivery *delivery, be_error *error) {
+    *delivery = (be_delivery){0};
+    const char *path = options->output;
+    if (!path)
+        return BE_OK;
+    if (!workload->save)
+        return BE_FAIL(error, BE_INVALID, "--output: %s writes no files", workload->name);
+    if (workload->save_endings && !has_any_ending(path, workload->save_endings))
+        return BE_FAIL(error, BE_INVALID, "--output: for %s the name must end in one of %s",
+                       workload->name, workload->save_endings);
+    if (strcmp(path, "-") == 0)
+        return BE_FAIL(error, BE_INVALID,
+                       "--output: name a file; the timings go to standard output");
+    struct stat in, out;
+    const bool exists = stat(path, &out) == 0;
+    if (exists && options->input && stat(options->input, &in) == 0 && in.st_dev == out.st_dev &&
+        in.st_ino == out.st_ino)
+        return BE_FAIL(error, BE_INVALID, "--output would overwrite the input, %s", options->input);
+    /* Opening a pipe twice would end its reader early. */
+    if (!exists || !S_ISFIFO(out.st_mode)) {
+        be_draft draft;
+        BE_TRY(be_draft_open(&draft, path, error));
+        be_draft_discard(&draft);
+    }
+    *delivery = (be_delivery){.deliver = write_output, .context = path};
+    return BE_OK;
+}

@@ -1,0 +1,31 @@
+/* A plug-in that goes wrong in the way that -DFAULT names. */
+#include <breakeven/workload.h>
+
+#include <signal.h>
+
+enum { RACES, CRASHES, CRASHES_ON_LOAD, IS_NEWER };
+
+#ifndef FAULT
+#define FAULT RACES
+#endif
+
+__attribute__((constructor)) static void on_load(void) {
+    if (FAULT == CRASHES_ON_LOAD)
+        raise(SIGABRT);
+}
+
+/* When it races, every range writes its own count over the one total. */
+static void count(const be_range *range) {
+    volatile uint64_t *total = range->buffers[0];
+    if (FAULT == CRASHES && range->job->size > 100)
+        raise(SIGABRT);
+    *total = FAULT == RACES ? range->end - range->begin : 1;
+}
+
+BE_PLUGIN = {
+    .version = BE_WORKLOAD_VERSION + (FAULT == IS_NEWER),
+    .struct_size = sizeof(be_workload),
+    .name = "faulty",
+    .buffers = {{BE_OUTPUT, 0, sizeof(uint64_t)}},
+    .range = count,
+};
