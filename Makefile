@@ -1,6 +1,7 @@
 # make              build build/breakeven; installs nothing
 # make experiments  install what is missing, build, measure, and plot into plots/local/
 # make test         install what is missing, build, and run the tests
+# make bench        race breakeven against its peers, into plots/local/bench/
 # make lint         check formatting, and run clang-tidy and shellcheck
 #
 # ARGS=...       options for `breakeven experiments`, such as ARGS=--quick
@@ -13,7 +14,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test lint clean
+.PHONY: all experiments test bench lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -30,13 +31,18 @@ test:
 	+@$(AGAIN) all test-programs
 	@REQUIRE_GPU=$(REQUIRE_GPU) tests/run $(BUILD)
 
+bench:
+	@scripts/install-packages build plot peers
+	+@$(AGAIN) all peers
+	$(BUILD)/breakeven experiments peers --out plots/local/bench $(ARGS)
+
 lint:
-	@scripts/install-packages build test lint
+	@scripts/install-packages build test lint peers
 	+@$(AGAIN) check-format check-scripts check-tidy
 
 clean:
 	rm -rf $(BUILD)
 
-include mk/config.mk mk/product.mk mk/tests.mk mk/lint.mk
+include mk/config.mk mk/product.mk mk/tests.mk mk/bench.mk mk/lint.mk
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

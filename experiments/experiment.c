@@ -3,17 +3,10 @@
 #include "report/sweep.h"
 
 const be_experiment *const be_experiments[] = {
-    &be_experiment_overheads,
-    &be_experiment_startup,
-    &be_experiment_empty,
-    &be_experiment_determinant,
-    &be_experiment_reduce,
-    &be_experiment_polynomial,
-    &be_experiment_atoi,
-    &be_experiment_canny,
-    &be_experiment_threads,
-    &be_experiment_streams,
-    NULL,
+    &be_experiment_overheads,   &be_experiment_startup, &be_experiment_empty,
+    &be_experiment_determinant, &be_experiment_reduce,  &be_experiment_polynomial,
+    &be_experiment_atoi,        &be_experiment_canny,   &be_experiment_threads,
+    &be_experiment_streams,     &be_experiment_peers,   NULL,
 };
 
 const be_experiment *be_experiment_find(const char *name) {

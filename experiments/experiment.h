@@ -17,6 +17,7 @@ struct be_experiment {
     const char *question;
     unsigned seconds; /* its share of the budget */
     bool needs_gpu;
+    bool on_request;             /* no part of a full run */
     const be_workload *workload; /* set if it is the sweep of a workload */
 
     /* Runs in a process of its own, which has not used CUDA. It ends by the bench's deadline. */
@@ -27,7 +28,7 @@ struct be_experiment {
 
 extern const be_experiment be_experiment_overheads, be_experiment_startup, be_experiment_empty,
     be_experiment_determinant, be_experiment_reduce, be_experiment_polynomial, be_experiment_atoi,
-    be_experiment_canny, be_experiment_threads, be_experiment_streams;
+    be_experiment_canny, be_experiment_threads, be_experiment_streams, be_experiment_peers;
 
 /* In running order. Ends with NULL. */
 extern const be_experiment *const be_experiments[];

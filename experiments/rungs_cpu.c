@@ -28,13 +28,10 @@ static be_status dispatch(void *self, uint64_t calls, double *elapsed_ns, be_err
     return BE_OK;
 }
 
-/* The caller stays busy for a millisecond, as a program between parallel steps would. */
 static be_status dispatch_asleep(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
     while (calls--) {
-        int64_t mark_ns = be_now_ns();
-        while (be_since_ns(mark_ns) < 1e6)
-            continue;
-        mark_ns = be_now_ns();
+        be_busy_ns(1000000);
+        const int64_t mark_ns = be_now_ns();
         BE_TRY(dispatch(self, 1, NULL, error));
         *elapsed_ns += be_since_ns(mark_ns);
     }

@@ -17,6 +17,8 @@ static be_field plan_field(const be_bench *bench, uint64_t size) {
             for (size_t i = 0; i < counts.count && counts.values[i] <= chunk_counts[cut]; i++)
                 be_field_add(&field, (be_config){.executor = &be_executor_gpu,
                                                  .streams = (unsigned)counts.values[i],
+                                                 .threads = bench->rig->machine.usable_cpus,
+                                                 .pin = bench->pin,
                                                  .memory = memory,
                                                  .chunk = size / chunk_counts[cut]});
     return field;

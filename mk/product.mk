@@ -1,6 +1,6 @@
 # The library and the command.
 
-C_SOURCES := $(wildcard src/*/*.c kernels/*.c kernels/*/*.c experiments/*.c)
+C_SOURCES := $(wildcard src/*/*.c kernels/*.c kernels/*/*.c experiments/*.c experiments/peers/*.c)
 SIMD_SOURCES := $(filter %.simd.c,$(C_SOURCES))
 AVX2_SOURCES := $(if $(filter avx2,$(ISAS)),$(filter %.avx2.c,$(C_SOURCES)))
 CLI_SOURCES := $(filter src/cli/%,$(C_SOURCES))

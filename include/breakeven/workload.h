@@ -128,6 +128,10 @@ typedef struct be_workload {
     /* Writes the answer to the file given to --output. breakeven notices write errors itself. */
     be_status (*save)(const be_job *job, const char *name, FILE *file, be_error *error);
     const char *save_endings; /* that the name must have, such as ".png .pgm"; any if NULL */
+
+    /* A promise: the partial is 8 bytes, and storing it is the last thing that the kernels do. The
+     * host may then watch for it, which is quicker than waiting for the stream. */
+    bool partial_is_word;
 } be_workload;
 
 /* Opens the initialiser of a be_workload. */

@@ -71,4 +71,5 @@ const be_workload be_workload_reduce = {
     .check = check,
     .load = be_load_floats,
     .save = save,
+    .partial_is_word = true,
 };

@@ -25,6 +25,12 @@ static inline double be_lap_ns(int64_t *mark_ns) {
     return (double)(*mark_ns - start_ns);
 }
 
+/* Keeps the calling thread busy, as a program is between its parallel steps. */
+static inline void be_busy_ns(int64_t duration_ns) {
+    for (const int64_t end_ns = be_now_ns() + duration_ns; be_now_ns() < end_ns;)
+        continue;
+}
+
 static inline void be_sleep_ns(int64_t duration_ns) {
     const struct timespec duration = {.tv_sec = duration_ns / 1000000000,
                                       .tv_nsec = duration_ns % 1000000000};

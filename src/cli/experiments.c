@@ -70,7 +70,8 @@ static be_status choose(const cli_options *options, programme *chosen, be_error 
     for (size_t i = 0; i < options->operand_count; i++)
         BE_TRY(add(chosen, options->operands[i], error));
     for (size_t i = 0; !options->operand_count && be_experiments[i]; i++)
-        BE_TRY(add(chosen, be_experiments[i]->name, error));
+        if (!be_experiments[i]->on_request)
+            BE_TRY(add(chosen, be_experiments[i]->name, error));
     if (options->input && (chosen->count != 1 || !chosen->at[0].workload))
         return BE_FAIL(error, BE_INVALID,
                        "--input needs the name of one workload, to know what it is");

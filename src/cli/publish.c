@@ -34,6 +34,8 @@ static json_t *report_to_json(const be_report *report, bool one_sweep) {
 static void print_text(const be_report *report, const cli_publication *how) {
     if (how->one_sweep)
         be_print_tables(stdout, &report->sections[0], 2);
+    for (size_t i = 0; i < report->results->count; i++)
+        be_print_tables(stdout, &report->sections[i], report->sections[i].table_is_answer);
     be_print_summary(stdout, report);
     if (how->folder)
         printf("\nResults, %u plots and " BE_REPORT_FILE " are in %s\n", report->canvas.drawn,

@@ -36,7 +36,10 @@ static be_status choose_config(const be_choices *choices, be_config *config, be_
     const be_config asked = {
         .executor = choices->executor_count ? choices->executors[0] : &be_executor_serial,
         .threads = (unsigned)choices->threads.values[0],
-        .streams = choices->streams.count ? (unsigned)choices->streams.values[0] : 1,
+        .streams = choices->streams.count ? (unsigned)choices->streams.values[0]
+                   : choices->executor_count && be_executor_shares(choices->executors[0])
+                       ? BE_DEFAULT_STREAMS
+                       : 1,
         .pin = choices->pin,
         .memory = choices->memory,
         .chunk = choices->chunk};
@@ -83,6 +86,10 @@ static void print_text(const be_measurement *m, const request *asked) {
                be_format_number((double)(m->input_bytes + m->output_bytes) / m->time.median).text);
     if (samples->busy_cpus > 0)
         be_row(rows, "CPU time\t%s", be_format_ns(samples->busy_cpus * m->time.median).text);
+    if (*m->shortcut)
+        be_row(rows, "shortcut\t%s", m->shortcut);
+    if (be_executor_shares(m->config.executor))
+        be_row(rows, "split\t%.0f%% on the GPU", 100 * m->gpu_share);
     be_row(rows, "phases\t%s", be_format_phases(&m->phases, m).text);
     if (be_phases_total(&m->one_off) > 0)
         be_row(rows, "paid once\t%s", be_format_phases(&m->one_off, NULL).text);

@@ -1,13 +1,8 @@
 #include "exec/executor.h"
 
 const be_executor *const be_executors[] = {
-    &be_executor_serial,
-    &be_executor_spawn,
-    &be_executor_pool,
-    &be_executor_gpu,
-    &be_executor_gpu_resident,
-    &be_executor_gpu_cold,
-    NULL,
+    &be_executor_serial,       &be_executor_spawn,    &be_executor_pool,   &be_executor_gpu,
+    &be_executor_gpu_resident, &be_executor_gpu_cold, &be_executor_hybrid, NULL,
 };
 
 const char *const be_phase_names[BE_PHASES] = {
@@ -18,8 +13,9 @@ const char *const be_phase_names[BE_PHASES] = {
     [BE_PHASE_KERNEL] = "kernel",   [BE_PHASE_COPY_OUT] = "copy_out",
 };
 
-const char *const be_memory_names[BE_MEMORY_KINDS] = {
-    [BE_MEMORY_PINNED] = "pinned", [BE_MEMORY_PAGEABLE] = "pageable"};
+const char *const be_memory_names[BE_MEMORY_KINDS] = {[BE_MEMORY_PINNED] = "pinned",
+                                                      [BE_MEMORY_PAGEABLE] = "pageable",
+                                                      [BE_MEMORY_PLAIN] = "pageable-plain"};
 
 const be_executor *be_executor_find(const char *name) {
     const be_executor *const *executor = be_executors;
@@ -30,9 +26,12 @@ const be_executor *be_executor_find(const char *name) {
 
 be_config be_config_trim(be_config config) {
     const be_executor *executor = config.executor;
-    if (!executor->threaded)
+    if (executor->streamed && !executor->stages && config.memory == BE_MEMORY_PAGEABLE)
+        config.memory = BE_MEMORY_PLAIN;
+    const bool staging = executor->stages && config.memory == BE_MEMORY_PAGEABLE;
+    if (!executor->threaded && !staging)
         config.threads = 1;
-    if (!executor->pins)
+    if (!executor->pins && !staging)
         config.pin = BE_PIN_NONE;
     if (!executor->streamed) {
         config.streams = executor->on_gpu;

@@ -22,7 +22,12 @@ typedef struct be_phases {
     double ns[BE_PHASES];
 } be_phases;
 
-typedef enum be_memory { BE_MEMORY_PINNED, BE_MEMORY_PAGEABLE, BE_MEMORY_KINDS } be_memory;
+typedef enum be_memory {
+    BE_MEMORY_PINNED,
+    BE_MEMORY_PAGEABLE, /* staged through pinned buffers by a pool */
+    BE_MEMORY_PLAIN,    /* pageable, and left to cudaMemcpyAsync */
+    BE_MEMORY_KINDS
+} be_memory;
 
 extern const char *const be_phase_names[BE_PHASES];
 extern const char *const be_memory_names[BE_MEMORY_KINDS];
@@ -43,9 +48,11 @@ typedef struct be_runner {
     be_task *task;
     be_config config;
     be_split split;
-    be_pool *pool;     /* entered around calls, if there is one */
-    be_phases one_off; /* what is paid once and not on every call */
-    void *state;       /* the executor's own; freed with the runner */
+    be_pool *pool;                  /* entered around calls, if there is one */
+    be_phases one_off;              /* what is paid once and not on every call */
+    const char *shortcut;           /* how it saves CUDA calls, if it does */
+    double gpu_units, shared_units; /* over all calls that the CPU and the GPU shared */
+    void *state;                    /* the executor's own; freed with the runner */
 } be_runner;
 
 typedef be_status be_runner_fn(be_runner *runner, be_error *error);
@@ -58,19 +65,28 @@ struct be_executor {
     bool threaded;      /* takes a thread count */
     bool pins;          /* takes a placement */
     bool streamed;      /* takes a stream count and a kind of memory */
+    bool stages;        /* takes threads and a placement too, if its memory is pageable */
     bool on_gpu;
     bool fresh; /* has no run: each profile is a whole, checked call in a new process */
 
+    be_status (*admit)(const be_task *task, be_error *error); /* optional: may decline a task */
     be_runner_fn *open;
     be_runner_fn *enter; /* optional: gets ready after another runner has used the task */
     be_runner_fn *run;
     be_runner_fn *collect; /* optional: brings to the host an answer that run leaves elsewhere */
-    /* One call with clocks inside. It adds to phases. */
+    void (*poison)(be_runner *runner); /* optional: spoils buffers of its own */
+    void (*close)(be_runner *runner);  /* optional: releases what its state holds */
+                                       /* One call with clocks inside. It adds to phases. */
     be_status (*profile)(be_runner *runner, be_phases *phases, be_error *error);
 };
 
 extern const be_executor be_executor_serial, be_executor_spawn, be_executor_pool, be_executor_gpu,
-    be_executor_gpu_resident, be_executor_gpu_cold;
+    be_executor_gpu_resident, be_executor_gpu_cold, be_executor_hybrid;
+
+/* Whether it computes on the CPU and on the GPU at once. */
+static inline bool be_executor_shares(const be_executor *executor) {
+    return executor->threaded && executor->on_gpu;
+}
 
 /* Ends with NULL. */
 extern const be_executor *const be_executors[];

@@ -19,13 +19,13 @@ static be_status first_call(void *context, void *reply, be_error *error) {
     int64_t mark_ns = be_now_ns();
     BE_TRY(be_gpu_start(&task->rig->gpu, 1, error));
     phase_ns[BE_PHASE_STARTUP] = be_lap_ns(&mark_ns);
-    BE_TRY(be_pipeline_open(runner, error));
+    BE_TRY(be_pipeline_open(runner, 1, error));
     phase_ns[BE_PHASE_ALLOCATE] = be_lap_ns(&mark_ns);
-    BE_TRY(be_pipeline_run(runner, BE_STEP_IN, error));
+    BE_TRY(be_pipeline_run(runner, &(be_route){.steps = BE_STEP_IN}, error));
     phase_ns[BE_PHASE_COPY_IN] = be_lap_ns(&mark_ns);
-    BE_TRY(be_pipeline_run(runner, BE_STEP_KERNEL, error));
+    BE_TRY(be_pipeline_run(runner, &(be_route){.steps = BE_STEP_KERNEL}, error));
     phase_ns[BE_PHASE_KERNEL] = be_lap_ns(&mark_ns);
-    BE_TRY(be_pipeline_run(runner, BE_STEP_OUT, error));
+    BE_TRY(be_pipeline_run(runner, &(be_route){.steps = BE_STEP_OUT}, error));
     phase_ns[BE_PHASE_COPY_OUT] = be_lap_ns(&mark_ns);
     return be_task_verify(task, error);
 }

@@ -28,8 +28,6 @@ static be_status allocate(be_task *task, be_error *error) {
         BE_TRY(BE_GPU(gpu, error, allocate_host, (void **)&mirror->partials, partials_bytes));
     BE_TRY(BE_GPU(gpu, error, allocate, (void **)&mirror->memory,
                   task->device_bytes + workspaces_bytes));
-    for (unsigned i = 0; i < BE_MAX_BUFFERS; i++)
-        mirror->buffers[i] = mirror->memory + task->offsets[i];
     BE_TRY(BE_GPU(gpu, error, fill, be_mirror_workspace(task, 0), 0, workspaces_bytes,
                   gpu->streams[0]));
     BE_TRY(be_gpu_wait(gpu, 1, error));

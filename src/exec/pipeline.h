@@ -6,6 +6,7 @@
 #define BE_EXEC_PIPELINE_H
 
 #include "exec/executor.h"
+#include "exec/stage.h"
 
 enum {
     BE_STEP_IN = 1,
@@ -14,15 +15,39 @@ enum {
     BE_STEP_ALL = BE_STEP_IN | BE_STEP_KERNEL | BE_STEP_OUT
 };
 
-/* Starts the GPU, allocates, and cuts the task into parts. */
-be_status be_pipeline_open(be_runner *runner, be_error *error);
+/* What to do with each part, and through which memory. */
+typedef struct be_route {
+    unsigned steps;
+    be_stage *stage; /* copies go through its rings, unless it is NULL */
+    char *pinned;    /* stands in for the task's memory, unless it is NULL */
+    bool mapped; /* kernels reach inputs and outputs there over the bus, and nothing is copied */
+} be_route;
 
-/* Carries out these steps for every part, and waits for them. */
-be_status be_pipeline_run(be_runner *runner, unsigned steps, be_error *error);
+/* Parts [first, end) of the runner's split, as one range on one stream. */
+typedef struct be_batch {
+    unsigned first, end, stream;
+} be_batch;
 
-/* Times each of these steps alone, between CUDA events on one stream. With several streams their
- * sum exceeds a call's time, by what the overlap hides. */
-be_status be_pipeline_profile(be_runner *runner, unsigned steps, be_phases *phases,
+/* Starts the GPU and allocates. With parts 0, it cuts the task as suits the stream count. */
+be_status be_pipeline_open(be_runner *runner, uint64_t parts, be_error *error);
+
+/* Pins or unpins the task's memory, as the runner's configuration wants it. */
+be_status be_pipeline_enter(be_runner *runner, be_error *error);
+
+/* Enqueues one pass of a batch. Its partial is that of its first part. */
+be_status be_pipeline_send(const be_runner *runner, const be_route *route, unsigned pass,
+                           be_batch batch, be_error *error);
+
+/* Enqueues every pass of every part. */
+be_status be_pipeline_enqueue(const be_runner *runner, const be_route *route, unsigned streams,
+                              be_error *error);
+
+/* The same, then waits and merges. */
+be_status be_pipeline_run(be_runner *runner, const be_route *route, be_error *error);
+
+/* Times each of the route's steps alone, between CUDA events on one stream. With several streams
+ * their sum exceeds a call's time, by what the overlap hides. */
+be_status be_pipeline_profile(be_runner *runner, be_route route, be_phases *phases,
                               be_error *error);
 
 #endif

@@ -9,6 +9,8 @@
 be_status be_runner_admit(const be_task *task, const be_config *config, be_error *error) {
     if (config->executor->on_gpu)
         BE_TRY(be_mirror_admit(task, error));
+    if (config->executor->admit)
+        BE_TRY(config->executor->admit(task, error));
     if (config->executor->fresh && task->rig->gpu.started)
         return BE_FAIL(error, BE_UNAVAILABLE, "this process has already started CUDA");
     return BE_OK;
@@ -22,6 +24,8 @@ be_status be_runner_open(be_runner *runner, be_task *task, const be_config *conf
 }
 
 void be_runner_close(be_runner *runner) {
+    if (runner->state && runner->config.executor->close)
+        runner->config.executor->close(runner);
     be_pool_destroy(runner->pool);
     be_split_free(&runner->split);
     free(runner->state);
@@ -50,6 +54,8 @@ be_status be_runner_verify(be_runner *runner, be_error *error) {
     memset(task->partials, BE_POISON, BE_MAX(1, runner->split.parts) * sizeof(be_partial));
     if (executor->on_gpu)
         BE_TRY(be_mirror_poison(task, error));
+    if (executor->poison)
+        executor->poison(runner);
     BE_TRY(be_runner_enter(runner, error));
     be_status status = executor->run(runner, error);
     if (status == BE_OK && executor->collect)

@@ -26,7 +26,7 @@ typedef struct be_partial {
 /* The task's buffers on the GPU, at the same offsets as on the host. */
 typedef struct be_mirror {
     char *memory;
-    void *buffers[BE_MAX_BUFFERS];
+
     be_partial *partials; /* in host memory that kernels write directly */
     bool inputs_present, host_pinned;
     double allocate_ns, pin_ns;

@@ -43,6 +43,7 @@ typedef struct be_gpu_api {
     int (*event_create)(void **event, bool timed);
     int (*event_destroy)(void *event);
     int (*event_record)(void *event, void *stream);
+    int (*event_wait)(void *event);
     int (*event_elapsed)(void *start, void *stop, double *ns); /* waits for stop */
 
     int (*graph_begin)(void *stream);

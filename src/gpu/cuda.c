@@ -119,6 +119,10 @@ static int event_record(void *event, void *stream) {
     return (int)cudaEventRecord(event, stream);
 }
 
+static int event_wait(void *event) {
+    return (int)cudaEventSynchronize(event);
+}
+
 static int event_elapsed(void *start, void *stop, double *ns) {
     float ms = 0;
     cudaError_t code = cudaEventSynchronize(stop);
@@ -173,6 +177,7 @@ const be_gpu_api *be_cuda(void) {
         .event_create = event_create,
         .event_destroy = event_destroy,
         .event_record = event_record,
+        .event_wait = event_wait,
         .event_elapsed = event_elapsed,
         .graph_begin = graph_begin,
         .graph_end = graph_end,

@@ -89,6 +89,8 @@ static bool is_plain_word(const char *text) {
     for (size_t i = 0; i < BE_COUNT(missing); i++)
         if (strcasecmp(text + (*text == '-' || *text == '+'), missing[i]) == 0)
             return false;
+    if (*text == '#' && strpbrk(text, "!?"))
+        return false; /* a spreadsheet's #DIV/0! or #NAME? */
     const size_t before_digit = strcspn(text, "0123456789");
     for (size_t i = 0; i < before_digit; i++)
         if ((text[i] | 0x20) >= 'a' && (text[i] | 0x20) <= 'z')

@@ -61,6 +61,7 @@ void be_entrant_open(be_entrant *entrant, be_task *task, const be_config *config
     /* A fresh process checks its own answer, every time. */
     if (contender->status == BE_OK && !executor->fresh)
         contender->status = verify(&entrant->runner, &contender->error);
+    entrant->runner.gpu_units = entrant->runner.shared_units = 0;
 }
 
 static be_status profile_calls(be_entrant *entrant, size_t calls, be_error *error) {
@@ -89,6 +90,8 @@ be_measurement be_entrant_measurement(const be_entrant *entrant) {
                                   .pinned = runner->pool && be_pool_pinned(runner->pool),
                                   .verified = true,
                                   .one_off = runner->one_off,
+                                  .shortcut = runner->shortcut,
+                                  .gpu_share = runner->gpu_units / BE_MAX(1, runner->shared_units),
                                   .input_bytes = runner->task->input_bytes,
                                   .output_bytes = runner->task->output_bytes};
     for (unsigned phase = 0; entrant->profiles && phase < BE_PHASES; phase++)

@@ -1,32 +1,36 @@
 #include "measure/plan.h"
 
-enum { DEFAULT_STREAMS = 4 };
-
 static bool add_streamed(const be_choices *choices, be_config config, be_field *field) {
-    const be_list defaults = {.count = 2, .values = {1, DEFAULT_STREAMS}};
+    const bool shares = be_executor_shares(config.executor);
+    const be_list defaults =
+        shares ? (be_list){1, {BE_DEFAULT_STREAMS}} : (be_list){2, {1, BE_DEFAULT_STREAMS}};
     const be_list *streams = choices->streams.count ? &choices->streams : &defaults;
     bool room = true;
     for (size_t i = 0; i < streams->count; i++) {
         config.streams = (unsigned)streams->values[i];
         room &= be_field_add(field, config);
     }
+    if (shares || choices->memory_chosen)
+        return room;
     /* Pinned memory shows the GPU at its best, but pageable is what most programs have. */
     config.memory = BE_MEMORY_PAGEABLE;
-    return room && (choices->memory_chosen || be_field_add(field, config));
+
+    return room && be_field_add(field, config);
 }
 
+/* Executors that only use threads beside the GPU take the most, unless counts were asked for. */
 static bool add_executor(const be_choices *choices, const be_list *threads,
                          const be_executor *executor, be_field *field) {
     be_config config = {.executor = executor,
                         .pin = choices->pin,
                         .memory = choices->memory,
                         .chunk = choices->chunk};
-    if (executor->streamed)
-        return add_streamed(choices, config, field);
+    const bool each = executor->threaded && (!executor->on_gpu || choices->threads.count);
     bool room = true;
-    for (size_t i = 0; i < (executor->threaded ? threads->count : 1); i++) {
+    for (size_t i = each ? 0 : threads->count - 1; i < threads->count; i++) {
         config.threads = (unsigned)threads->values[i];
-        room &= be_field_add(field, config);
+        room &=
+            executor->streamed ? add_streamed(choices, config, field) : be_field_add(field, config);
     }
     return room;
 }

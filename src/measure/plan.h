@@ -4,7 +4,7 @@
 
 #include "measure/sweep.h"
 
-enum { BE_MAX_CHOSEN = 16 };
+enum { BE_MAX_CHOSEN = 16, BE_DEFAULT_STREAMS = 4 };
 
 /* Empty lists stand for the defaults. */
 typedef struct be_choices {

@@ -33,9 +33,9 @@ static be_status size_batch(const be_sampler *sampler, be_contender *who) {
         BE_TRY(time_calls(sampler, who, *batch, &time));
         if (time.wall_ns > 100 * batch_ns)
             break;
-        long_enough = time.wall_ns >= batch_ns ? long_enough + 1 : 0;
+        long_enough = time.counted_ns >= batch_ns ? long_enough + 1 : 0;
         if (!long_enough)
-            *batch *= time.wall_ns * 16 < batch_ns ? 8 : 2;
+            *batch *= time.counted_ns * 16 < batch_ns ? 8 : 2;
     }
     return BE_OK;
 }

@@ -10,34 +10,33 @@
 typedef struct be_order {
     be_pool_fn *fn; /* NULL: exit */
     void *context;
-    uint64_t begin, end; /* the worker's own share, or the whole range if chunk is set */
-    uint64_t chunk;
+    uint64_t count, chunk;
     int64_t spin_ns; /* how long to spin for the next order */
 } be_order;
 
-/* A fork and join moves one line out to each worker, and one line back. */
+/* A ticket numbers a call, and holds its thread count in the low bits. So a worker that is left out
+ * learns that without reading the order, which the next call may be rewriting. */
+enum { BE_TICKET_THREAD_BITS = 16 };
+
+_Static_assert(BE_POOL_MAX_THREADS < 1 << BE_TICKET_THREAD_BITS, "a ticket holds any thread count");
+
 typedef struct be_worker {
-    /* Written by the caller. */
-    alignas(BE_LINE_BYTES) atomic_uint posted;
-    be_order order;
+    alignas(BE_LINE_BYTES) atomic_uint_least64_t finished; /* the last ticket that it served */
 
-    /* Written by the worker. */
-    alignas(BE_LINE_BYTES) atomic_uint finished;
     alignas(BE_LINE_BYTES) atomic_bool asleep;
-
-    /* The caller's own copy of `posted`: the worker's spinning keeps taking that line away. */
-    alignas(BE_LINE_BYTES) unsigned ticket;
     unsigned index;
     be_pool *pool;
     pthread_t thread;
 } be_worker;
 
-_Static_assert(offsetof(be_worker, order) + sizeof(be_order) <= 64,
-               "an order must arrive in the line that announces it");
-
+/* A fork and join moves one line out to all the workers, and one line back from each. */
 struct be_pool {
+    alignas(BE_LINE_BYTES) atomic_uint_least64_t ticket;
+    be_order order;
+
     /* Touched only by callers. */
     alignas(BE_LINE_BYTES) atomic_bool busy;
+    uint64_t calls; /* counted here, since the workers' spinning keeps taking the ticket away */
     unsigned threads, usable_cpus;
     int64_t spin_ns;
     bool pinned, binds_caller, entered;
@@ -55,9 +54,12 @@ struct be_pool {
     be_worker workers[]; /* [0] stands for the caller, and is unused */
 };
 
+_Static_assert(offsetof(be_pool, order) + sizeof(be_order) <= 64,
+               "an order must arrive in the line that announces it");
+
 void *be_worker_main(void *argument);
 
-/* Gives workers 1 to threads - 1 the same order, and waits for them. */
-void be_pool_broadcast(be_pool *pool, unsigned threads, be_order order);
+/* Runs an order on this many threads, the caller among them. */
+void be_pool_fork_join(be_pool *pool, unsigned threads, const be_order *order);
 
 #endif

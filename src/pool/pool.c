@@ -115,7 +115,9 @@ void be_pool_leave(be_pool *pool) {
     /* A pool that another thread is using has every reason to spin. */
     if (!atomic_exchange(&pool->busy, true)) {
         if (!all_asleep(pool))
-            be_pool_broadcast(pool, pool->threads, (be_order){.fn = be_pool_nothing, .spin_ns = 0});
+            be_pool_fork_join(
+                pool, pool->threads,
+                &(be_order){.fn = be_pool_nothing, .count = pool->threads, .spin_ns = 0});
         while (!all_asleep(pool))
             sched_yield();
         atomic_store(&pool->busy, false);
@@ -126,7 +128,7 @@ void be_pool_leave(be_pool *pool) {
 void be_pool_destroy(be_pool *pool) {
     if (!pool)
         return;
-    be_pool_broadcast(pool, pool->threads, (be_order){.fn = NULL});
+    be_pool_fork_join(pool, pool->threads, &(be_order){.fn = NULL});
     for (unsigned i = 1; i < pool->threads; i++)
         pthread_join(pool->workers[i].thread, NULL);
     unbind_caller(pool);

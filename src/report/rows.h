@@ -5,7 +5,7 @@
 #include "report/axis.h"
 #include "report/section.h"
 
-enum { BE_MAX_ROWS = 64, BE_MAX_SPANS = 512, BE_MAX_SPAN_KINDS = 8 };
+enum { BE_MAX_ROWS = 100, BE_MAX_SPANS = 512, BE_MAX_SPAN_KINDS = 8 };
 
 typedef struct be_chart_row {
     be_text label, note; /* to the left and to the right of the plot */

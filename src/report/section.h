@@ -20,6 +20,7 @@ typedef struct be_section {
     json_t *remarks;   /* further sentences */
     json_t *plots;     /* {"file", "title"} */
     json_t *tables;    /* {"title", "rows"}; a row is cells joined by tabs, the first the heading */
+    bool table_is_answer; /* its first table belongs in the summary */
 } be_section;
 
 void be_section_init(be_section *section, const be_study *study, be_canvas *canvas);

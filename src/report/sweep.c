@@ -28,7 +28,7 @@ static bool is_plotted(const be_judgements *all, const be_judgement *judged) {
 }
 
 typedef struct charts {
-    be_lines time, speedup, share;
+    be_lines time, speedup, share, split;
 } charts;
 
 static void add_curve(charts *plots, const be_study *study, int entrant, const char *name) {
@@ -39,6 +39,9 @@ static void add_curve(charts *plots, const be_study *study, int entrant, const c
             continue;
         const char *colour = m->config.executor->colour;
         be_lines_add(&plots->time, name, colour, (double)m->size, m->time);
+        if (be_executor_shares(m->config.executor))
+            be_lines_add(&plots->split, name, colour, (double)m->size,
+                         be_exactly(100 * m->gpu_share));
         if (fitted)
             be_lines_add(&plots->share, name, colour, (double)m->size,
                          be_exactly(100 * fmin(1, model.overhead_ns / m->time.median)));
@@ -92,6 +95,9 @@ static void plot_sweep(const be_judgements *judgements, be_section *section) {
                               .y = {.label = "fitted overhead over measured time",
                                     .unit = BE_UNIT_PERCENT,
                                     .scale = BE_SCALE_LINEAR}}};
+    plots.split = plots.share;
+    plots.split.y.label = "share of the work that the GPU took";
+    be_axis_cover(&plots.split.y, 100);
     add_curve(&plots, study, 0, "serial");
     for (size_t i = 0; i < judgements->count; i++)
         if (is_plotted(judgements, &judgements->at[i]))
@@ -102,6 +108,8 @@ static void plot_sweep(const be_judgements *judgements, be_section *section) {
                   be_textf("%s: speed-up%s", study->name, marks).text);
     be_lines_draw(&plots.share, section, "overhead",
                   be_textf("%s: the overhead's share of the time", study->name).text);
+    be_lines_draw(&plots.split, section, "split",
+                  be_textf("%s: how the CPU and the GPU split the work", study->name).text);
 }
 
 static void tabulate_models(be_section *section) {
@@ -129,7 +137,11 @@ static void tabulate_phases(be_section *section) {
         if (!rows)
             rows = be_table(section, "Where the time goes",
                             "configuration\tsize\tone call\tits phases, timed apart\tpaid once");
-        be_row(rows, "%s\t%s\t%s\t%s\t%s", m->label, be_format_count((double)m->size).text,
+        const be_text how = be_executor_shares(m->config.executor)
+                                ? be_textf("%.0f%% on the GPU", 100 * m->gpu_share)
+                                : be_textf("%s", m->shortcut);
+        be_row(rows, "%s%s%s%s\t%s\t%s\t%s\t%s", m->label, *how.text ? " (" : "", how.text,
+               *how.text ? ")" : "", be_format_count((double)m->size).text,
                be_format_ns(m->time.median).text, be_format_phases(&m->phases, m).text,
                be_format_phases(&m->one_off, NULL).text);
     }

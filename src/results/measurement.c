@@ -72,6 +72,10 @@ json_t *be_measurement_to_json(const be_measurement *m) {
                         (json_int_t)m->input_bytes, "output_bytes", (json_int_t)m->output_bytes,
                         "phases_ns", phases_to_json(&m->phases), "one_off_ns",
                         phases_to_json(&m->one_off)));
+    if (m->shortcut && *m->shortcut)
+        json_object_set_new(json, "shortcut", be_json_text(m->shortcut));
+    if (m->config.executor && be_executor_shares(m->config.executor))
+        json_object_set_new(json, "gpu_share", be_json_number(m->gpu_share));
     json_object_update_new(json, samples_to_json(&m->samples));
     return json;
 }
@@ -160,6 +164,8 @@ be_status be_measurement_from_json(json_t *json, be_measurement *m, be_error *er
     *m = (be_measurement){.label = be_json_string_at(json, "label"),
                           .group = be_json_string_at(json, "group"),
                           .pinned = strcmp(be_json_string_at(json, "binding"), "pinned") == 0,
+                          .shortcut = be_json_string_at(json, "shortcut"),
+                          .gpu_share = fmin(fmax(be_json_number_at(json, "gpu_share"), 0), 1),
                           .verified = json_is_true(json_object_get(json, "verified")),
                           .phases = phases_from_json(json_object_get(json, "phases_ns")),
                           .one_off = phases_from_json(json_object_get(json, "one_off_ns"))};

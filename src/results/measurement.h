@@ -40,6 +40,8 @@ typedef struct be_measurement {
     be_interval time; /* derived from the samples when a record is read */
     be_phases phases, one_off;
     uint64_t input_bytes, output_bytes;
+    const char *shortcut; /* how it saved CUDA calls; NULL or "" if it did not */
+    double gpu_share;     /* of the work, if the executor shares it with the CPU */
 } be_measurement;
 
 json_t *be_measurement_to_json(const be_measurement *measurement);

@@ -24,7 +24,7 @@ test_the_cuda_example_runs_on_the_cpu() {
 
 test_gpu_runs_the_cuda_example() {
     need_gpu
-    for executor in "gpu --streams 3" "gpu --memory pageable" gpu-resident gpu-cold; do
+    for executor in "gpu --streams 3" "gpu --memory pageable" gpu-resident gpu-cold hybrid; do
         # shellcheck disable=SC2086 # the executor comes with its options
         expect 0 breakeven run "$BUILD/examples/waves.so" --size 100001 --executor $executor --budget 1ms --json
         holds .verified

@@ -18,12 +18,13 @@ typedef struct operation {
     size_t bytes;
     int byte;
     be_range range; /* a launch, if it has a job */
+    void *buffers[BE_MAX_BUFFERS];
     event awaited;
 } operation;
 
 struct stream {
     operation *queue;
-    size_t count, done, capacity;
+    size_t count, done, capacity, captured_from;
 };
 
 fake_gpu_state fake_gpu;
@@ -32,7 +33,8 @@ static void (*kernel)(const be_range *range);
 /* NOLINTNEXTLINE(misc-no-recursion): waits nest no deeper than the streams that there are */
 static void run_until(stream *lane, size_t position) {
     while (lane->done < position) {
-        const operation next = lane->queue[lane->done++];
+        operation next = lane->queue[lane->done++];
+        next.range.buffers = next.buffers;
         if (next.awaited.source)
             run_until(next.awaited.source, next.awaited.position);
         else if (next.range.job)
@@ -107,7 +109,9 @@ static int fill(void *to, int byte, size_t bytes, void *lane) {
 
 static int launch(const be_range *range) {
     fake_gpu.launches_until_fault -= fake_gpu.launches_until_fault > 0;
-    return push(range->stream, (operation){.range = *range});
+    operation next = {.range = *range};
+    memcpy(next.buffers, range->buffers, sizeof next.buffers);
+    return push(range->stream, next);
 }
 
 static int stream_create(void **lane) {
@@ -148,6 +152,33 @@ static int event_record(void *mark, void *lane) {
     return 0;
 }
 
+static int event_wait(void *mark) {
+    run_until(((event *)mark)->source, ((event *)mark)->position);
+    return 0;
+}
+
+static int graph_begin(void *lane) {
+    ((stream *)lane)->captured_from = ((stream *)lane)->count;
+    return 0;
+}
+
+/* A graph is a stream that is never run, only copied. */
+static int graph_end(void *handle, void **graph) {
+    stream *lane = handle;
+    stream_create(graph);
+    for (size_t i = lane->captured_from; i < lane->count; i++)
+        push(*graph, lane->queue[i]);
+    lane->count = lane->captured_from;
+    return 0;
+}
+
+static int graph_launch(void *graph, void *lane) {
+    int code = 0;
+    for (size_t i = 0; i < ((stream *)graph)->count; i++)
+        code = push(lane, ((stream *)graph)->queue[i]);
+    return code;
+}
+
 /* Every operation takes a microsecond. */
 static int event_elapsed(void *start, void *stop, double *ns) {
     const event *first = start, *last = stop;
@@ -178,6 +209,11 @@ void fake_gpu_install(be_rig *rig) {
         .event_destroy = event_destroy,
         .event_record = event_record,
         .event_elapsed = event_elapsed,
+        .event_wait = event_wait,
+        .graph_begin = graph_begin,
+        .graph_end = graph_end,
+        .graph_launch = graph_launch,
+        .graph_destroy = stream_destroy,
     };
     be_gpu_stop(&rig->gpu);
     rig->gpu = (be_gpu){.api = &api, .info = {.free_bytes = 1 << 30}, .process_ns = 1e6};
@@ -188,5 +224,6 @@ be_problem fake_gpu_problem(const be_workload *workload) {
     be_problem problem = be_problem_of(workload, 1, BE_ISA_PORTABLE);
     kernel = workload->range;
     problem.workload.enqueue = launch;
+    problem.workload.partial_is_word = false; /* nothing runs while the host only watches */
     return problem;
 }

@@ -10,7 +10,9 @@ static const be_config configs[] = {
     {&be_executor_gpu, .streams = 3},
     {&be_executor_gpu, .streams = 32},
     {&be_executor_gpu, .streams = 2, .chunk = 1001},
-    {&be_executor_gpu, .streams = 4, .memory = BE_MEMORY_PAGEABLE},
+    {&be_executor_gpu, .threads = 3, .streams = 4, .memory = BE_MEMORY_PAGEABLE},
+    {&be_executor_gpu, .threads = 2, .streams = 1, .memory = BE_MEMORY_PAGEABLE},
+    {&be_executor_gpu, .streams = 2, .memory = BE_MEMORY_PLAIN},
     {&be_executor_gpu_resident},
 };
 
@@ -53,12 +55,36 @@ static void gpu_canny_on_hard_pictures(void **state) {
 
 static void gpu_sums_repeat_bit_for_bit(void **state) {
     be_rig *rig = with_gpu(state);
-    for (size_t i = 0; i < BE_COUNT(configs); i += 2)
+    for (size_t i = 0; i < BE_COUNT(configs); i++)
         assert_sum_repeats(rig, configs[i]);
 }
 
 static void gpu_sums_a_hundred_million_floats_exactly(void **state) {
-    assert_classic_sum(with_gpu(state), configs[1]);
+    be_rig *rig = with_gpu(state);
+    assert_classic_sum(rig, configs[1]);
+    assert_classic_sum(rig, configs[4]);
+    assert_classic_sum(rig, (be_config){&be_executor_hybrid, .threads = 4, .streams = 4});
+}
+
+static void gpu_and_cpu_share_a_job(void **state) {
+    be_rig *rig = with_gpu(state);
+    const be_config hybrid = {&be_executor_hybrid, .threads = 2, .streams = 3};
+    assert_known_answers(rig, rig->machine.isa, hybrid);
+    for (const be_workload *const *workload = be_workloads; *workload; workload++) {
+        const be_problem problem = be_problem_of(*workload, 7, rig->machine.isa);
+        if (problem.workload.passes == 1)
+            solve_awkward_sizes(rig, &problem, hybrid);
+    }
+}
+
+static void gpu_stages_large_outputs(void **state) {
+    be_rig *rig = with_gpu(state);
+    const be_problem problem = be_problem_of(&be_workload_determinant, 7, rig->machine.isa);
+    for (size_t i = 4; i <= 5; i++) {
+        solved run;
+        assert_ok(solve(&run, rig, &problem, 3000001, configs[i]));
+        solved_close(&run);
+    }
 }
 
 int main(void) {
@@ -68,6 +94,8 @@ int main(void) {
         cmocka_unit_test(gpu_canny_on_hard_pictures),
         cmocka_unit_test(gpu_sums_repeat_bit_for_bit),
         cmocka_unit_test(gpu_sums_a_hundred_million_floats_exactly),
+        cmocka_unit_test(gpu_and_cpu_share_a_job),
+        cmocka_unit_test(gpu_stages_large_outputs),
     };
     return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
 }

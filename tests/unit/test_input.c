@@ -59,6 +59,7 @@ static void wrong_or_ambiguous_numbers_get_line_and_cause(void **state) {
         {"1\n\n2\nthree\n4\n", "line 4: 'three' is not a number"},
         {"1 2 x 4\n5\n", "line 1: 'x' is not a number"},
         {"1.5kg\n2\n", "line 1: '1.5kg'"},
+        {"x,y\n#DIV/0!,2\n", "line 2: '#DIV/0!'"},
         {"NaN\n2\n", "line 1: 'NaN'"},
         {"1\n0x10\n", "line 2: '0x10'"},
         {"1.5,,3\n", "line 1: the field before '3' is empty"},

@@ -9,7 +9,9 @@
 static const be_config configs[] = {
     {&be_executor_gpu, .streams = 1},
     {&be_executor_gpu, .streams = 32},
-    {&be_executor_gpu, .streams = 3, .chunk = 100, .memory = BE_MEMORY_PAGEABLE},
+    {&be_executor_gpu, .streams = 3, .chunk = 100, .memory = BE_MEMORY_PLAIN},
+    {&be_executor_gpu, .threads = 2, .streams = 1, .memory = BE_MEMORY_PAGEABLE},
+    {&be_executor_gpu, .threads = 3, .streams = 3, .chunk = 5000, .memory = BE_MEMORY_PAGEABLE},
     {&be_executor_gpu_resident},
 };
 
@@ -51,6 +53,44 @@ static void halos_passes_and_partials_survive_any_cut(void **state) {
     }
     assert_int_equal(fake_gpu.live_allocations, 0);
     assert_int_equal(fake_gpu.live_pins, 0);
+}
+
+static void staging_wraps_around_its_rings(void **state) {
+    fake_gpu_install(*state);
+    const be_problem problem = fake_gpu_problem(&two_passes);
+    for (unsigned streams = 1; streams <= 3; streams += 2) {
+        solved run;
+        assert_ok(solve(&run, *state, &problem, 30000001,
+                        (be_config){&be_executor_gpu, .threads = 2, .streams = streams,
+                                    .memory = BE_MEMORY_PAGEABLE}));
+        assert_int_equal(fake_gpu.live_pins, 0);
+        solved_close(&run);
+    }
+}
+
+static void hybrid_gives_each_part_to_one_side(void **state) {
+    const be_workload *const workloads[] = {&be_workload_reduce, &be_workload_determinant,
+                                            &be_workload_atoi};
+    fake_gpu_install(*state);
+    for (size_t w = 0; w < BE_COUNT(workloads); w++) {
+        const be_problem problem = fake_gpu_problem(workloads[w]);
+        solve_awkward_sizes(*state, &problem,
+                            (be_config){&be_executor_hybrid, .threads = 2, .streams = 4});
+        solve_awkward_sizes(
+            *state, &problem,
+            (be_config){&be_executor_hybrid, .threads = 3, .streams = 1, .chunk = 9});
+        solved run;
+        assert_ok(solve(&run, *state, &problem, 50000,
+                        (be_config){&be_executor_hybrid, .threads = 1, .streams = 2}));
+        assert_near(run.runner.gpu_units, 50000, 0);
+        solved_close(&run);
+    }
+    const be_problem problem = fake_gpu_problem(&be_workload_canny);
+    solved run;
+    assert_fails(solve(&run, *state, &problem, 100,
+                       (be_config){&be_executor_hybrid, .threads = 2, .streams = 2}),
+                 BE_UNAVAILABLE, "later passes of canny");
+    solved_close(&run);
 }
 
 static void a_cold_call_needs_a_process_without_cuda(void **state) {
@@ -143,6 +183,8 @@ static void a_full_device_is_a_skip(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halos_passes_and_partials_survive_any_cut),
+        cmocka_unit_test(staging_wraps_around_its_rings),
+        cmocka_unit_test(hybrid_gives_each_part_to_one_side),
         cmocka_unit_test(a_cold_call_needs_a_process_without_cuda),
         cmocka_unit_test(phases_time_each_step_alone),
         cmocka_unit_test(gpus_are_judged_against_serial_and_the_best_cpu),

@@ -1,0 +1,220 @@
+/* The targets. A speed-up below 1 allows us to be slower: "at most 1.5 × the floor" is 1 / 1.5. */
+#include "base/child.h"
+#include "base/parse.h"
+#include "experiments/balance.h"
+#include "experiments/peers/contest.h"
+#include "kernels/polynomial/polynomial.h"
+#include "kernels/workloads.h"
+
+#define OURS(...) ((be_player){.label = "breakeven", .config = {__VA_ARGS__}})
+
+static const be_player resident = {.label = "breakeven",
+                                   .config = {.executor = &be_executor_gpu_resident}};
+
+static be_player peer(const char *label, const char *library, const char *symbol, const char *needs,
+                      double target) {
+    return (be_player){
+        .label = label, .library = library, .symbol = symbol, .needs = needs, .target = target};
+}
+
+static be_player floor_of(const char *label, const char *symbol, double target) {
+    be_player player = peer(label, "floors", symbol, "a C compiler", target);
+    player.unchecked = true;
+    return player;
+}
+
+static be_player on_gpu(const char *label, const char *library, const char *symbol, double target) {
+    be_player player = peer(label, library, symbol, "its part of the CUDA toolkit", target);
+    player.on_gpu = true;
+    player.unchecked = strcmp(library, "cub") != 0;
+    return player;
+}
+
+static be_player openmp(bool llvm, bool active, const char *symbol, double target) {
+    be_player player =
+        peer(llvm ? "LLVM OpenMP" : "GNU OpenMP", llvm ? "openmp-llvm" : "openmp-gnu", symbol,
+             llvm ? "clang and libomp-dev" : "gcc", target);
+    player.settings[0] = active ? "OMP_WAIT_POLICY=active" : "OMP_WAIT_POLICY=passive";
+    player.settings[1] = active ? "KMP_LIBRARY=turnaround" : "KMP_BLOCKTIME=0";
+    return player;
+}
+
+static be_player rival(const char *label, be_config config, double target) {
+    return (be_player){.label = label, .config = config, .target = target};
+}
+
+static be_contest *add(be_contests *list, const be_bench *bench, be_text title,
+                       const be_workload *workload, uint64_t size, unsigned cpus) {
+    be_contest *contest = &list->at[list->count++];
+    *contest = (be_contest){.title = title,
+                            .problem = be_problem_of(workload, bench->seed, bench->isa),
+                            .size = size ? size : workload->default_size,
+                            .cpus = cpus,
+                            .weight = 1};
+    return contest;
+}
+
+static void enter(be_contest *contest, be_player player) {
+    be_player *next = contest->players;
+    while (next->label)
+        next++;
+    *next = player;
+}
+
+static void set(be_contest *contest, const char *setting) {
+    be_error impossible;
+    be_problem_set(&contest->problem, setting, &impossible);
+}
+
+static void plan_fork_join(be_contests *list, const be_bench *bench, unsigned threads) {
+    be_contest *c = add(list, bench, be_textf("fork and join, %u threads", threads),
+                        &be_workload_empty, threads, threads);
+    const double lead = threads >= 16 ? 2 : 1;
+    enter(c, OURS(.executor = &be_executor_pool, .threads = threads));
+    enter(c, floor_of("bare spin", "fork_join", 1 / 1.5));
+    enter(c, openmp(false, true, "fork_join", lead));
+    enter(c, openmp(true, true, "fork_join", lead));
+    enter(c, peer("oneTBB", "tbb", "fork_join", "libtbb-dev", lead));
+    enter(c, peer("pthreadpool", "pthreadpool", "fork_join", "libpthreadpool-dev", lead));
+}
+
+static void plan_threaded(be_contests *list, const be_bench *bench, unsigned threads) {
+    const be_player pool = OURS(.executor = &be_executor_pool, .threads = threads);
+    be_contest *c = add(list, bench, be_textf("wake from sleep, %u threads", threads),
+                        &be_workload_empty, threads, threads);
+    c->gap_ns = 1000000;
+    enter(c, pool);
+    enter(c, openmp(false, false, "fork_join", 1));
+    enter(c, openmp(true, false, "fork_join", 1));
+
+    /* About a millisecond for a core with AVX-512. */
+    c = add(list, bench, be_textf("%u threads on %u CPUs", 2 * threads, threads),
+            &be_workload_polynomial, UINT64_C(150000) * threads, threads);
+    enter(c, OURS(.executor = &be_executor_pool, .threads = 2 * threads));
+    enter(c, rival("one thread a CPU", pool.config, 1 / 1.5));
+
+    c = add(list, bench, be_textf("reduce 100M, %u threads", threads), &be_workload_reduce, 0,
+            threads);
+    c->weight = 6;
+    enter(c, pool);
+    enter(c, floor_of("bare read, in order", "read_in_order", 0.95));
+    enter(c, floor_of("bare read, 8 stretches", "read_side_by_side", 0.95));
+    enter(c, openmp(false, true, "sum", 1));
+    enter(c, openmp(true, true, "sum", 1));
+
+    for (int dense = 0; dense < 2; dense++) {
+        c = add(list, bench, be_textf("%s Canny, %u threads", dense ? "dense" : "sparse", threads),
+                &be_workload_canny, 0, threads);
+        set(c, dense ? "grain=150" : "grain=0");
+        c->weight = 4;
+        enter(c, pool);
+        enter(c, peer("OpenCV", "opencv", "canny", "libopencv-imgproc-dev", 2));
+    }
+}
+
+static void plan_gpu_reduce(be_contests *list, const be_bench *bench, unsigned cpus) {
+    static const uint64_t sizes[] = {1000, 30000, 1000000, 100000000};
+    for (size_t i = 0; i < BE_COUNT(sizes); i++) {
+        be_contest *c =
+            add(list, bench,
+                be_textf("reduce %s on the device", be_format_count((double)sizes[i]).text),
+                &be_workload_reduce, sizes[i], cpus);
+        enter(c, resident);
+        enter(c, on_gpu("CUB", "cub", "resident", 1));
+        enter(c, on_gpu("CUB as a graph", "cub", "resident_graph", 1));
+    }
+    const be_config pinned = {.executor = &be_executor_gpu, .streams = 1};
+    be_contest *c =
+        add(list, bench, be_textf("reduce 100M from pinned memory"), &be_workload_reduce, 0, cpus);
+    enter(c, rival("breakeven", pinned, 0));
+    enter(c, on_gpu("the bare copy", "copies", "pinned_copy", 1 / 1.05));
+
+    c = add(list, bench, be_textf("reduce 100M from pageable memory"), &be_workload_reduce, 0,
+            cpus);
+    c->weight = 3;
+    enter(c, OURS(.executor = &be_executor_gpu, .threads = cpus, .streams = 1,
+                  .memory = BE_MEMORY_PAGEABLE));
+    enter(c, on_gpu("cudaMemcpy and CUB", "cub", "pageable", 4));
+
+    c = add(list, bench, be_textf("reduce 100M, hybrid"), &be_workload_reduce, 0, cpus);
+    c->weight = 3;
+    enter(c, OURS(.executor = &be_executor_hybrid, .threads = cpus, .streams = 4));
+    enter(c, rival("the pool", (be_config){.executor = &be_executor_pool, .threads = cpus}, 1.3));
+    enter(c, rival("the GPU", pinned, 1.3));
+}
+
+static const uint64_t balanced_size = 50000000;
+
+static be_status find_degree(void *bench, void *degree, be_error *error) {
+    be_problem problem;
+    const be_status status = be_balanced_polynomial(bench, balanced_size, &problem, error);
+    *(double *)degree = problem.params[BE_POLYNOMIAL_DEGREE];
+    return status;
+}
+
+static be_status plan_gpu_rest(be_contests *list, be_bench *bench, unsigned cpus, be_error *error) {
+    be_contest *c = add(list, bench, be_textf("balanced polynomial 50M, best streams"),
+                        &be_workload_polynomial, balanced_size, cpus);
+    /* In a child, since this process has yet to fork those that use CUDA. */
+    BE_TRY(be_child_run(&(be_child){.body = find_degree,
+                                    .context = bench,
+                                    .reply = &c->problem.params[BE_POLYNOMIAL_DEGREE],
+                                    .reply_bytes = sizeof(double)},
+                        error));
+    c->weight = 3;
+    enter(c, rival("4 streams", (be_config){.executor = &be_executor_gpu, .streams = 4}, 0));
+    enter(c, rival("8 streams", (be_config){.executor = &be_executor_gpu, .streams = 8}, 0));
+    enter(c, rival("one stream", (be_config){.executor = &be_executor_gpu, .streams = 1}, 2));
+
+    const be_workload *const streaming[] = {&be_workload_determinant, &be_workload_polynomial,
+                                            &be_workload_atoi};
+    for (size_t i = 0; i < BE_COUNT(streaming); i++) {
+        const uint64_t size = i == 0 ? 20000000 : i == 1 ? 100000000 : 60000000;
+        c = add(list, bench,
+                be_textf("%s %s%s on the device", streaming[i]->name,
+                         be_format_count((double)size).text, i == 1 ? ", degree 4," : ""),
+                streaming[i], size, cpus);
+        if (streaming[i] == &be_workload_polynomial)
+            set(c, "degree=4");
+        enter(c, resident);
+        enter(c, on_gpu("a copy of as many bytes", "copies", "device_copy", 0.8));
+    }
+
+    c = add(list, bench, be_textf("dense Canny on the device"), &be_workload_canny, 0, cpus);
+    set(c, "grain=150");
+    enter(c, resident);
+    enter(c, on_gpu("NPP", "npp", "canny", 1));
+
+    c = add(list, bench, be_textf("dense Canny, host to host"), &be_workload_canny, 0, cpus);
+    set(c, "grain=150");
+    c->weight = 3;
+    enter(c, OURS(.executor = &be_executor_gpu, .streams = 4));
+    enter(c, peer("OpenCV on every CPU", "opencv", "canny", "libopencv-imgproc-dev", 15));
+    return BE_OK;
+}
+
+be_status be_contests_plan(be_bench *bench, be_contests *list, be_error *error) {
+    const unsigned cpus = bench->rig->machine.usable_cpus;
+    be_list counts = {0};
+    be_list_add_range(&counts, BE_MIN(2, cpus), cpus, BE_STEPS_DOUBLING);
+    list->count = 0;
+    for (size_t i = 0; i < counts.count; i++)
+        plan_fork_join(list, bench, (unsigned)counts.values[i]);
+    if (cpus > 2)
+        plan_threaded(list, bench, 2);
+    plan_threaded(list, bench, cpus);
+
+    be_contest *c =
+        add(list, bench, be_textf("atoi, mixed lengths, 1 thread"), &be_workload_atoi, 0, 1);
+    c->weight = 4;
+    enter(c, OURS(.executor = &be_executor_serial));
+    enter(c, peer("strtol", "parsers", "with_strtol", "g++", 5));
+    enter(c, peer("std::from_chars", "parsers", "with_from_chars", "g++", 2));
+
+    const be_gpu *gpu = &bench->rig->gpu;
+    if (!gpu->api)
+        return be_journal_note(bench->journal, BE_UNAVAILABLE, be_executor_gpu.name,
+                               gpu->absence.text, error);
+    plan_gpu_reduce(list, bench, cpus);
+    return plan_gpu_rest(list, bench, cpus, error);
+}

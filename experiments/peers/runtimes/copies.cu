@@ -1,0 +1,48 @@
+/* The GPU's floors: the bus, and its own memory. */
+#include "try.cuh"
+
+static char *device;
+
+static size_t bytes_with_role(const be_job *job, be_role role) {
+    size_t bytes = 0;
+    for (const be_buffer &buffer : job->layout)
+        bytes += buffer.role == role ? job->units * buffer.unit_bytes + buffer.extra_bytes : 0;
+    return bytes;
+}
+
+static size_t moved_bytes(const be_job *job) {
+    return bytes_with_role(job, BE_INPUT) + bytes_with_role(job, BE_OUTPUT);
+}
+
+static const char *start(const be_peer_call *call) {
+    if (const char *trouble = start_stream(call))
+        return trouble;
+    TRY(cudaMalloc(&device, moved_bytes(call->job)));
+    TRY(cudaMemsetAsync(device, 0x5a, moved_bytes(call->job), stream));
+    return nullptr;
+}
+
+static const char *start_pinned(const be_peer_call *call) {
+    if (const char *trouble = start(call))
+        return trouble;
+    TRY(cudaHostRegister(call->job->buffers[0], bytes_with_role(call->job, BE_INPUT), 0));
+    return nullptr;
+}
+
+static const char *copy_in(const be_peer_call *call) {
+    TRY(cudaMemcpyAsync(device, call->job->buffers[0], bytes_with_role(call->job, BE_INPUT),
+                        cudaMemcpyHostToDevice, stream));
+    TRY(cudaStreamSynchronize(stream));
+    return nullptr;
+}
+
+/* Reads and writes, together, as many bytes as the job does. */
+static const char *copy_within(const be_peer_call *call) {
+    const size_t half = moved_bytes(call->job) / 2 / 4096 * 4096;
+    TRY(cudaMemcpyAsync(device + half, device, half, cudaMemcpyDeviceToDevice, stream));
+    TRY(cudaStreamSynchronize(stream));
+    return nullptr;
+}
+
+BE_PEER(pinned_copy) = {start_pinned, copy_in};
+BE_PEER(device_copy) = {start, copy_within};

@@ -1,0 +1,58 @@
+/* CUB's sum into double. Its result goes straight to mapped host memory, which saves it a copy. */
+#include "try.cuh"
+
+#include <cub/device/device_reduce.cuh>
+
+static float *values;
+static double *result;
+static void *scratch;
+static size_t scratch_bytes;
+static cudaGraphExec_t graph;
+
+static cudaError_t enqueue(const be_job *job) {
+    return cub::DeviceReduce::Sum(scratch, scratch_bytes, values, result, int(job->size), stream);
+}
+
+static const char *finish(const be_job *job) {
+    TRY(cudaStreamSynchronize(stream));
+    *static_cast<double *>(job->result) = *result;
+    return nullptr;
+}
+
+static const char *sum(const be_peer_call *call) {
+    TRY(enqueue(call->job));
+    return finish(call->job);
+}
+
+static const char *copy_and_sum(const be_peer_call *call) {
+    TRY(cudaMemcpyAsync(values, call->job->buffers[0], call->job->size * sizeof *values,
+                        cudaMemcpyHostToDevice, stream));
+    return sum(call);
+}
+
+static const char *replay(const be_peer_call *call) {
+    TRY(cudaGraphLaunch(graph, stream));
+    return finish(call->job);
+}
+
+static const char *start(const be_peer_call *call) {
+    if (const char *trouble = start_stream(call))
+        return trouble;
+    TRY(cudaMalloc(&values, call->job->size * sizeof *values));
+    TRY(cudaHostAlloc(&result, sizeof *result, cudaHostAllocMapped));
+    TRY(enqueue(call->job));
+    TRY(cudaMalloc(&scratch, scratch_bytes));
+    if (const char *trouble = copy_and_sum(call))
+        return trouble;
+    cudaGraph_t captured;
+    TRY(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+    TRY(enqueue(call->job));
+    TRY(cudaStreamEndCapture(stream, &captured));
+    TRY(cudaGraphInstantiate(&graph, captured, 0));
+    *result = 0;
+    return nullptr;
+}
+
+BE_PEER(resident) = {start, sum};
+BE_PEER(resident_graph) = {start, replay};
+BE_PEER(pageable) = {start, copy_and_sum};

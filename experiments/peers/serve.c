@@ -1,0 +1,141 @@
+#include "experiments/peers/serve.h"
+
+#include "base/clock.h"
+#include "exec/runner.h"
+#include "exec/verify.h"
+#include "experiments/peers/runtimes/peer.h"
+#include "machine/placement.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+typedef struct server {
+    const be_contest *contest;
+    be_task task;
+    be_runner runner; /* ours */
+    const be_peer *peer;
+    be_peer_call call;
+} server;
+
+static be_status call_peer(const server *s, be_peer_fn *function, be_error *error) {
+    const char *trouble = function ? function(&s->call) : NULL;
+    return trouble ? BE_FAIL(error, BE_FAILED, "%s", trouble) : BE_OK;
+}
+
+static be_status call_once(server *s, be_error *error) {
+    return s->peer ? call_peer(s, s->peer->run, error)
+                   : s->runner.config.executor->run(&s->runner, error);
+}
+
+static be_status time_calls(server *s, uint64_t calls, double *elapsed_ns, be_error *error) {
+    const int64_t gap_ns = s->contest->gap_ns;
+    *elapsed_ns = 0;
+    for (uint64_t gap = 0; gap < (gap_ns ? calls : 1); gap++) {
+        be_busy_ns(gap_ns);
+        const int64_t start_ns = be_now_ns();
+        for (uint64_t call = 0; call < (gap_ns ? 1 : calls); call++)
+            BE_TRY(call_once(s, error));
+        *elapsed_ns += be_since_ns(start_ns);
+    }
+    return BE_OK;
+}
+
+/* From here on the process sees a machine of just these CPUs, and so does any runtime in it. */
+static be_status confine(be_machine *machine, unsigned cpus, be_error *error) {
+    unsigned order[machine->topology.cpu_count];
+    be_place(&machine->topology, BE_PIN_COMPACT, order);
+    be_mask mask = {0};
+    for (unsigned i = 0; i < cpus; i++)
+        CPU_SET_S(order[i], sizeof mask, mask.sets);
+    be_mask_set(pthread_self(), &mask);
+    be_machine_free(machine);
+    return be_machine_load(machine, error);
+}
+
+/* Gives each of a runtime's threads its own CPU, as ours have, if it has made exactly that many. */
+static bool pin_threads(const be_topology *topology, unsigned count) {
+    pid_t threads[count + 1];
+    unsigned found = 0, order[topology->cpu_count];
+    DIR *listing = opendir("/proc/self/task");
+    for (const struct dirent *entry; listing && found <= count && (entry = readdir(listing));)
+        if (entry->d_name[0] != '.')
+            threads[found++] = (pid_t)strtol(entry->d_name, NULL, 10);
+    if (listing)
+        closedir(listing);
+    be_place(topology, BE_PIN_COMPACT, order);
+    bool pinned = found == count && count <= topology->cpu_count;
+    for (unsigned i = 0; pinned && i < count; i++) {
+        be_mask mask = {0};
+        CPU_SET_S(order[i], sizeof mask, mask.sets);
+        pinned = sched_setaffinity(threads[i], sizeof mask, mask.sets) == 0;
+    }
+    return pinned;
+}
+
+static be_status load_peer(server *s, const be_player *player, be_error *error) {
+    for (size_t i = 0; i < BE_COUNT(player->settings) && player->settings[i]; i++)
+        putenv(strdup(player->settings[i]));
+    be_path program = {""};
+    if (!realpath("/proc/self/exe", program.text))
+        return BE_FAIL(error, BE_FAILED, "cannot find the program's own folder");
+    const be_path path = be_pathf("%s/peers/%s.so", dirname(program.text), player->library);
+    if (access(path.text, F_OK) != 0)
+        return BE_FAIL(error, BE_UNAVAILABLE, "it was not built; 'make bench' builds it, given %s",
+                       player->needs);
+    void *library = dlopen(path.text, RTLD_NOW);
+    s->peer = library ? dlsym(library, player->symbol) : NULL;
+    return s->peer ? BE_OK : BE_FAIL(error, BE_FAILED, "%s", dlerror());
+}
+
+static be_status prepare_peer(server *s, be_rig *rig, const be_player *player, be_reply *reply) {
+    be_error *error = &reply->error;
+    s->call =
+        (be_peer_call){.job = &s->task.job, .threads = s->contest->cpus, .device = rig->gpu.device};
+    BE_TRY(call_peer(s, s->peer->open, error));
+    /* Some runtimes make their threads only as they come to need them. */
+    const int64_t deadline_ns = be_now_ns() + 200000000;
+    do {
+        be_task_poison(&s->task);
+        BE_TRY(call_once(s, error));
+        reply->pinned = !player->on_gpu && pin_threads(&rig->machine.topology, s->call.threads);
+    } while (!reply->pinned && !player->on_gpu && be_now_ns() < deadline_ns);
+    return player->unchecked ? BE_OK : be_task_verify(&s->task, error);
+}
+
+static be_status prepare(server *s, be_rig *rig, const be_player *player, be_reply *reply) {
+    be_error *error = &reply->error;
+    BE_TRY(confine(&rig->machine, s->contest->cpus, error));
+    BE_TRY(be_task_plan(&s->task, rig, &s->contest->problem, s->contest->size, error));
+    if (player->library)
+        BE_TRY(load_peer(s, player, error));
+    BE_TRY(be_task_open(&s->task, s->contest->cpus, BE_PIN_COMPACT, error));
+    if (s->peer) {
+        be_pool_destroy(s->task.helpers);
+        s->task.helpers = NULL;
+        return prepare_peer(s, rig, player, reply);
+    }
+    const be_config config = be_config_trim(player->config);
+    BE_TRY(be_runner_open(&s->runner, &s->task, &config, error));
+    BE_TRY(be_runner_verify(&s->runner, error));
+    BE_TRY(be_runner_enter(&s->runner, error));
+    reply->pinned = s->runner.pool && be_pool_pinned(s->runner.pool);
+    return BE_OK;
+}
+
+void be_serve(int socket, be_rig *rig, const be_contest *contest, const be_player *player) {
+    server s = {.contest = contest};
+    be_reply reply = {0};
+    reply.status = prepare(&s, rig, player, &reply);
+    for (uint64_t calls; send(socket, &reply, sizeof reply, MSG_NOSIGNAL) > 0 &&
+                         recv(socket, &calls, sizeof calls, MSG_WAITALL) == sizeof calls;) {
+        /* The request itself disturbs a short batch, so that gets a warm-up of its own. */
+        if (reply.elapsed_ns < 2e6 && !contest->gap_ns)
+            reply.status = time_calls(&s, calls, &reply.elapsed_ns, &reply.error);
+        if (reply.status == BE_OK)
+            reply.status = time_calls(&s, calls, &reply.elapsed_ns, &reply.error);
+    }
+}

@@ -1,0 +1,18 @@
+/* The far side of a seat. */
+#ifndef BE_PEERS_SERVE_H
+#define BE_PEERS_SERVE_H
+
+#include "experiments/peers/contest.h"
+
+typedef struct be_reply {
+    be_status status;
+    bool pinned;
+    double elapsed_ns;
+    be_error error;
+} be_reply;
+
+/* Prepares and checks the player, and replies. Then it answers each count of calls with their time.
+ */
+void be_serve(int socket, be_rig *rig, const be_contest *contest, const be_player *player);
+
+#endif

@@ -1,0 +1,97 @@
+#include "exec/stage.h"
+
+#include <string.h>
+
+/* A slot takes the bus much longer than its two CUDA calls take the host. */
+static const size_t largest_slot_bytes = 4 << 20;
+static const size_t thread_bytes = 32 << 10;
+
+typedef struct move {
+    char *to;
+    const char *from;
+} move;
+
+static void move_bytes(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+    (void)worker;
+    const move *job = context;
+    memcpy(job->to + begin, job->from + begin, end - begin);
+}
+
+void be_stage_move(const be_stage *stage, char *to, const char *from, size_t bytes) {
+    be_pool_for(stage->pool, (unsigned)(bytes / thread_bytes) + 1, bytes, 0, move_bytes,
+                &(move){to, from});
+}
+
+be_status be_stage_open(be_stage *stage, const be_task *task, be_pool *pool, be_error *error) {
+    const be_gpu *gpu = &task->rig->gpu;
+    /* A task that is not large still goes in several pieces, so that its copies overlap. */
+    const size_t piece_bytes = be_round_up(BE_MAX(task->copied_bytes / 8, 512 << 10), 4096);
+    *stage =
+        (be_stage){.gpu = gpu, .pool = pool, .slot_bytes = BE_MIN(piece_bytes, largest_slot_bytes)};
+    BE_TRY(BE_GPU(gpu, error, allocate_host, (void **)&stage->memory,
+                  2 * BE_RING_SLOTS * stage->slot_bytes));
+    for (size_t i = 0; i < 2 * BE_RING_SLOTS; i++) {
+        be_slot *slot = &(i < BE_RING_SLOTS ? &stage->in : &stage->out)->slots[i % BE_RING_SLOTS];
+        slot->memory = stage->memory + i * stage->slot_bytes;
+        BE_TRY(BE_GPU(gpu, error, event_create, &slot->event, false));
+    }
+    return BE_OK;
+}
+
+void be_stage_close(be_stage *stage) {
+    for (size_t i = 0; i < BE_RING_SLOTS; i++) {
+        if (stage->in.slots[i].event)
+            stage->gpu->api->event_destroy(stage->in.slots[i].event);
+        if (stage->out.slots[i].event)
+            stage->gpu->api->event_destroy(stage->out.slots[i].event);
+    }
+    if (stage->memory)
+        stage->gpu->api->release_host(stage->memory);
+}
+
+/* Waits until the ring's oldest slot is free, and hands on what it holds. */
+static be_status take_slot(const be_stage *stage, be_ring *ring, be_slot **taken, be_error *error) {
+    be_slot *slot = *taken = &ring->slots[ring->next++ % BE_RING_SLOTS];
+    if (!slot->busy)
+        return BE_OK;
+    slot->busy = false;
+    BE_TRY(BE_GPU(stage->gpu, error, event_wait, slot->event));
+    if (slot->destination)
+        be_stage_move(stage, slot->destination, slot->memory, slot->bytes);
+    return BE_OK;
+}
+
+be_status be_stage_in(be_stage *stage, char *device, const char *host, size_t bytes, void *stream,
+                      be_error *error) {
+    for (size_t at = 0; at < bytes; at += stage->slot_bytes) {
+        const size_t piece = BE_MIN(stage->slot_bytes, bytes - at);
+        be_slot *slot;
+        BE_TRY(take_slot(stage, &stage->in, &slot, error));
+        be_stage_move(stage, slot->memory, host + at, piece);
+        BE_TRY(BE_GPU(stage->gpu, error, copy_in, device + at, slot->memory, piece, stream));
+        BE_TRY(BE_GPU(stage->gpu, error, event_record, slot->event, stream));
+        slot->busy = true;
+    }
+    return BE_OK;
+}
+
+be_status be_stage_out(be_stage *stage, char *host, const char *device, size_t bytes, void *stream,
+                       be_error *error) {
+    for (size_t at = 0; at < bytes; at += stage->slot_bytes) {
+        be_slot *slot;
+        BE_TRY(take_slot(stage, &stage->out, &slot, error));
+        slot->destination = host + at;
+        slot->bytes = BE_MIN(stage->slot_bytes, bytes - at);
+        BE_TRY(BE_GPU(stage->gpu, error, copy_out, slot->memory, device + at, slot->bytes, stream));
+        BE_TRY(BE_GPU(stage->gpu, error, event_record, slot->event, stream));
+        slot->busy = true;
+    }
+    return BE_OK;
+}
+
+be_status be_stage_drain(be_stage *stage, be_error *error) {
+    be_slot *slot;
+    for (size_t i = 0; i < BE_RING_SLOTS; i++)
+        BE_TRY(take_slot(stage, &stage->out, &slot, error));
+    return BE_OK;
+}
