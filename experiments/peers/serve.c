@@ -99,7 +99,7 @@ static be_status prepare_peer(server *s, be_rig *rig, const be_player *player, b
     /* Some runtimes make their threads only as they come to need them. */
     const int64_t deadline_ns = be_now_ns() + 200000000;
     do {
-        be_task_poison(&s->task);
+        BE_TRY(be_task_poison(&s->task, error));
         BE_TRY(call_once(s, error));
         reply->pinned = !player->on_gpu && pin_threads(&rig->machine.topology, s->call.threads);
     } while (!reply->pinned && !player->on_gpu && be_now_ns() < deadline_ns);

@@ -33,7 +33,9 @@ typedef enum be_role {
     BE_DEVICE_SCRATCH = 4 /* the same, but it exists on the GPU alone */
 } be_role;
 
-/* A buffer holds units * unit_bytes + extra_bytes, and starts on a page. */
+/* A buffer holds units * unit_bytes + extra_bytes, and starts on a page. A range may read an
+ * input's extra_bytes beyond its own units, so they are copied with every range. An output's
+ * extra_bytes are the last range's to write. */
 typedef struct be_buffer {
     be_role role;
     uint64_t unit_bytes;

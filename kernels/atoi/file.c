@@ -39,8 +39,11 @@ static be_status add_start(loader *in, uint64_t position, be_error *error) {
 static be_status end_line(loader *in, uint64_t start, be_error *error) {
     const unsigned char *line = in->text.data + start;
     const line_kind kind = kind_of(line);
-    if (kind == BLANK || (kind == WORDS && in->starts.count == 0)) {
-        const be_text opening = be_textf("%.*s", (int)BE_MIN(in->text.count - start - 1, 40), line);
+    const be_text opening =
+        kind == WORDS && in->starts.count == 0
+            ? be_textf("%.*s", (int)BE_MIN(in->text.count - start - 1, 40), line)
+            : (be_text){""};
+    if (kind == BLANK || (*opening.text && be_is_plain_word(opening.text))) {
         in->text.count = start;
         return kind == BLANK ? BE_OK
                              : be_header_skip(&in->header, in->source.line, opening.text, error);
@@ -74,11 +77,10 @@ be_status be_atoi_load(FILE *file, const char *name, be_input *input, be_error *
     BE_TRY(status);
     input->size = in.starts.count / sizeof(uint32_t) - 1;
     const be_text odd =
-        be_textf("%s%" PRIu64 " record%s not just a whole number, the first on line %" PRIu64
+        be_textf("%" PRIu64 " record%s not just a whole number, the first on line %" PRIu64
                  "; by C's rules only leading digits count, and none give 0",
-                 in.header.count ? "; " : "", in.odd_count, in.odd_count == 1 ? " is" : "s are",
-                 in.first_odd_line);
-    snprintf(input->note, sizeof input->note, "%s%s", be_header_note(&in.header).text,
-             in.odd_count ? odd.text : "");
+                 in.odd_count, in.odd_count == 1 ? " is" : "s are", in.first_odd_line);
+    snprintf(input->note, sizeof input->note, "%s",
+             be_join_notes(be_header_note(&in.header), in.odd_count ? odd : (be_text){""}).text);
     return BE_OK;
 }

@@ -16,14 +16,15 @@ static bool starts_with(const be_bytes *file, const char *magic) {
     return file->count >= strlen(magic) && memcmp(file->data, magic, strlen(magic)) == 0;
 }
 
-/* Where a PGM's or PPM's pixels start: after the magic, three numbers and one more character. */
-static uint64_t netpbm_header_bytes(const be_bytes *file) {
+/* Where a PGM's or PPM's pixels start: after the magic, three numbers and one more character. The
+ * last number is the value of white. */
+static uint64_t netpbm_header_bytes(const be_bytes *file, unsigned *white) {
     uint64_t at = 2;
     for (int number = 0; number < 3; number++) {
         for (bool comment = false; at < file->count && (comment || !isdigit(file->data[at])); at++)
             comment = file->data[at] == '#' || (comment && file->data[at] != '\n');
-        while (at < file->count && isdigit(file->data[at]))
-            at++;
+        for (*white = 0; at < file->count && isdigit(file->data[at]); at++)
+            *white = *white * 10 + file->data[at] - '0';
     }
     return at + 1;
 }
@@ -60,10 +61,11 @@ static be_status check_picture(const be_bytes *file, be_error *error) {
                        height, be_format_count((double)most_pixels).text);
     if (netpbm && stbi_is_16_bit_from_memory(file->data, (int)file->count))
         return BE_FAIL(error, BE_FAILED, "it is a 16-bit PGM; save it with 8 bits, or as PNG");
-    const bool whole = jpeg ? jpeg_is_whole(file)
-                       : png
-                           ? memmem(file->data, file->count, "IEND", 4) != NULL
-                           : netpbm_header_bytes(file) + pixels * (uint64_t)channels <= file->count;
+    const bool whole =
+        jpeg  ? jpeg_is_whole(file)
+        : png ? memmem(file->data, file->count, "IEND", 4) != NULL
+              : netpbm_header_bytes(file, &(unsigned){0}) + pixels * (uint64_t)channels <=
+                    file->count;
     return whole ? BE_OK : BE_FAIL(error, BE_FAILED, "it was cut off before the picture's end");
 }
 
@@ -77,6 +79,12 @@ static be_status decode(const be_bytes *file, be_input *input, be_error *error) 
                        stbi_failure_reason());
     input->width = (uint64_t)width;
     input->size = (uint64_t)width * (uint64_t)height;
+    unsigned white = 255;
+    if (starts_with(file, "P"))
+        netpbm_header_bytes(file, &white);
+    uint8_t *pixels = input->data[0];
+    for (uint64_t i = 0; white > 0 && white < 255 && i < input->size; i++)
+        pixels[i] = (uint8_t)(BE_MIN(pixels[i], white) * 255 / white);
     return BE_OK;
 }
 

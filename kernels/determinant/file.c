@@ -1,6 +1,7 @@
 /* A user's matrices: nine integers each, row by row. */
 #include "input/bytes.h"
 #include "input/numbers.h"
+#include "input/source.h"
 #include "kernels/determinant/determinant.h"
 
 #include <inttypes.h>
@@ -11,7 +12,8 @@ typedef struct loader {
     be_bytes matrices;
     int32_t entries[9];
     unsigned count;
-    uint64_t first_line; /* of the matrix being read */
+    uint64_t first_line, last_line; /* of the matrix being read */
+    uint64_t straddle_line; /* where a matrix of several lines first ended and the next began */
 } loader;
 
 static be_status take_entry(void *context, const char *word, uint64_t line, be_error *error) {
@@ -19,8 +21,11 @@ static be_status take_entry(void *context, const char *word, uint64_t line, be_e
     const double value = strtod(word, NULL);
     if (value != floor(value) || value < INT32_MIN || value > INT32_MAX)
         return BE_FAIL(error, BE_FAILED, "%.40s is not a whole number that fits in 32 bits", word);
+    if (in->count == 0 && line == in->last_line && in->first_line < line && !in->straddle_line)
+        in->straddle_line = line;
     if (in->count == 0)
         in->first_line = line;
+    in->last_line = line;
     in->entries[in->count++] = (int32_t)value;
     if (in->count < 9)
         return BE_OK;
@@ -48,6 +53,10 @@ be_status be_determinant_load(FILE *file, const char *name, be_input *input, be_
                        "been cut off, or an earlier matrix may lack some",
                        in.first_line, in.count);
     input->size = in.matrices.count / sizeof in.entries;
+    if (in.straddle_line)
+        note = be_join_notes(note, be_textf("a matrix ends in the middle of line %" PRIu64
+                                            "; check the lines above for a missing number",
+                                            in.straddle_line));
     snprintf(input->note, sizeof input->note, "%s", note.text);
     return BE_OK;
 }

@@ -140,6 +140,9 @@ static void judge_without_wins(const curve *points, be_crossing *crossing) {
     if (loss == NONE || 2 * tally(points, points->count, LOSS, false) < points->count)
         return;
     const bool enough = tally(points, points->count, LOSS, true) >= 2;
+    crossing->high = size_at(points, seek(points, 0, 1, WIN, 1));
+    if (crossing->high)
+        return;
     if (enough && loss == last) {
         crossing->verdict = BE_NEVER;
         return;
@@ -159,14 +162,19 @@ static void find_end(const curve *points, streak wins, be_crossing *crossing) {
 }
 
 static void judge_without_losses(const curve *points, streak wins, be_crossing *crossing) {
-    bool ahead = 2 * tally(points, wins.last + 1, WIN, false) > wins.last;
-    for (int i = 0; i < wins.first; i++)
-        ahead &= points->at[i].log_ratio < 0;
+    const int end = crossing->until ? wins.last + 1 : points->count;
+    bool ahead = 2 * tally(points, end, WIN, false) >= end;
+    for (int i = 0; i < end; i++) {
+        if (points->at[i].log_ratio >= 0) {
+            ahead = false;
+            want_confirmed(points, i, crossing);
+        }
+    }
     if (!ahead) {
         crossing->high = size_at(points, wins.first);
     } else if (crossing->until) {
         crossing->verdict = BE_CROSSES;
-        crossing->size = crossing->low = points->at[0].size;
+        crossing->size = points->at[0].size;
         crossing->high = size_at(points, wins.first);
     } else {
         crossing->verdict = BE_ALWAYS;

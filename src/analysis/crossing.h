@@ -26,7 +26,7 @@ extern const char *const be_verdict_names[4];
 typedef struct be_crossing {
     be_verdict verdict;
     uint64_t size;    /* the estimate */
-    uint64_t low;     /* it lost here, twice if it crosses */
+    uint64_t low;     /* it lost here, twice if it crosses; 0 if it lost nowhere below */
     uint64_t high;    /* it won here, twice if it crosses */
     uint64_t until;   /* the last win, if the lead is gone again at larger sizes */
     uint64_t refine;  /* a new size that would narrow the interval */

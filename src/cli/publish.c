@@ -24,10 +24,10 @@ static json_t *report_to_json(const be_report *report, bool one_sweep) {
     for (size_t i = 0; !one_sweep && i < results->count; i++)
         json_array_append_new(json_object_get(json, "experiments"),
                               section_to_json(&report->sections[i]));
-    json_object_update_new(json, json_pack("{sO? sO? sb sO}", "seed",
-                                           json_object_get(results->header, "seed"), "machine",
-                                           json_object_get(results->header, "machine"), "complete",
-                                           results->finished, "warnings", report->warnings));
+    json_object_update_new(
+        json, json_pack("{sO? sO? sb sO}", "seed", json_object_get(results->header, "seed"),
+                        "machine", json_object_get(results->header, "machine"), "complete",
+                        be_results_complete(results), "warnings", report->warnings));
     return json;
 }
 

@@ -45,13 +45,20 @@ static be_status choose_config(const be_choices *choices, be_config *config, be_
         .chunk = choices->chunk};
     *config = be_config_trim(asked);
     const char *idle = NULL;
-    if (!choices->executor_count && (asked.threads > 1 || asked.streams > 1))
-        idle = asked.threads > 1 ? "threads" : "streams";
-    else if (!choices->executor_count && (choices->memory_chosen || asked.chunk))
-        idle = asked.chunk ? "chunk" : "memory";
-    if (idle)
+    if (asked.threads > config->threads)
+        idle = "threads";
+    else if (asked.streams > BE_MAX(1, config->streams))
+        idle = "streams";
+    else if (choices->memory_chosen && !config->executor->streamed)
+        idle = "memory";
+    else if (asked.chunk != config->chunk)
+        idle = "chunk";
+    if (idle && !choices->executor_count)
         return BE_FAIL(error, BE_INVALID,
                        "--%s needs an --executor that uses it; the default is serial", idle);
+    if (idle)
+        fprintf(stderr, "breakeven: --%s has no effect on %s\n", idle,
+                be_config_label(config).text);
     return BE_OK;
 }
 

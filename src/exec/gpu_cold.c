@@ -14,7 +14,7 @@ static be_status first_call(void *context, void *reply, be_error *error) {
     be_task *task = runner->task;
     double *phase_ns = ((be_phases *)reply)->ns;
     task->helpers = NULL; /* threads do not survive a fork */
-    be_task_poison(task);
+    BE_TRY(be_task_poison(task, error));
 
     int64_t mark_ns = be_now_ns();
     BE_TRY(be_gpu_start(&task->rig->gpu, 1, error));

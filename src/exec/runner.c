@@ -50,7 +50,7 @@ be_status be_runner_verify(be_runner *runner, be_error *error) {
     be_task *task = runner->task;
     if (executor->fresh)
         return executor->profile(runner, &(be_phases){0}, error);
-    be_task_poison(task);
+    BE_TRY(be_task_poison(task, error));
     memset(task->partials, BE_POISON, BE_MAX(1, runner->split.parts) * sizeof(be_partial));
     if (executor->on_gpu)
         BE_TRY(be_mirror_poison(task, error));

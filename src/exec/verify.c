@@ -54,9 +54,15 @@ static uint64_t digest_answer(const be_task *task) {
     return digest;
 }
 
-static void poison_bytes(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+typedef struct filling {
+    char *bytes;
+    int with;
+} filling;
+
+static void fill_bytes(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     (void)worker;
-    memset((char *)context + begin, BE_POISON, end - begin);
+    const filling *fill = context;
+    memset(fill->bytes + begin, fill->with, end - begin);
 }
 
 static bool is_written(const be_task *task, unsigned buffer) {
@@ -64,20 +70,32 @@ static bool is_written(const be_task *task, unsigned buffer) {
            task->job.layout[buffer].role == BE_SCRATCH;
 }
 
-static void poison(be_task *task) {
+static void poison(be_task *task, int byte) {
     memset(task->result.bytes, BE_POISON, sizeof task->result.bytes);
     for (unsigned i = 0; i < BE_MAX_BUFFERS; i++)
         if (is_written(task, i))
-            be_task_help(task, task->bytes[i] + BE_SLACK_BYTES, poison_bytes, task->job.buffers[i]);
+            be_task_help(task, task->bytes[i] + BE_SLACK_BYTES, fill_bytes,
+                         &(filling){task->job.buffers[i], byte});
 }
 
-void be_task_poison(be_task *task) {
+static uint64_t serial_answer(be_task *task, int byte) {
+    poison(task, byte);
+    be_run_whole(task);
+    return digest_answer(task);
+}
+
+be_status be_task_poison(be_task *task, be_error *error) {
     if (!task->workload->check && task->right_count == 0) {
-        poison(task);
-        be_run_whole(task);
-        task->right_answers[task->right_count++] = digest_answer(task);
+        /* On two poisons, or a byte that is never written would become part of the reference. */
+        task->right_answers[0] = serial_answer(task, BE_POISON);
+        if (serial_answer(task, 0x11) != task->right_answers[0])
+            return BE_FAIL(error, BE_WRONG,
+                           "wrong answer: two serial runs differ, so some output is never written, "
+                           "or depends on an earlier call");
+        task->right_count = 1;
     }
-    poison(task);
+    poison(task, BE_POISON);
+    return BE_OK;
 }
 
 static be_status check_slack(const be_task *task, be_error *error) {

@@ -17,43 +17,63 @@ static bool is_whole_part(const char *word) {
     return !*word;
 }
 
-void be_commas_break(be_commas *commas, uint64_t line) {
-    if (commas->parts > 1 && !commas->decimal && !commas->grouped) {
-        commas->separate = true;
-    } else if (commas->parts > 1 && !commas->doubt_line) {
-        commas->doubt_line = line;
-        commas->doubt = be_textf("%s", commas->run);
-        commas->doubt_is_decimal = commas->decimal;
+static void end_run(be_commas *commas) {
+    const be_run *run = &commas->current;
+    const unsigned length = BE_MIN(run->parts, BE_LONGEST_RUN);
+    if (length > 1 && !run->decimal && !run->grouped) {
+        commas->proven[length] = true;
+        commas->separate |= run->has_point;
+    } else if (length > 1 && !commas->doubts[length].line) {
+        commas->doubts[length] = *run;
     }
-    commas->parts = 0;
+    commas->current.parts = 0;
+}
+
+static void append(be_run *run, const char *text) {
+    strncat(run->text, text, sizeof run->text - strlen(run->text) - 1);
 }
 
 void be_commas_number(be_commas *commas, const char *word, bool joined, uint64_t line) {
-    if (!joined)
-        be_commas_break(commas, line);
+    be_run *run = &commas->current;
     if (commas->separate)
         return;
-    if (commas->parts++ == 0) {
+    if (!joined)
+        end_run(commas);
+    if (run->parts == 0) {
         const char *digits = word + (*word == '-' || *word == '+');
         const size_t count = digits_at(digits);
-        commas->decimal = is_whole_part(digits);
-        commas->grouped = count >= 1 && count <= 3 && !digits[count] && *digits != '0';
-        *commas->run = '\0';
+        *run = (be_run){.line = line,
+                        .decimal = !*word || is_whole_part(digits),
+                        .grouped = count >= 1 && count <= 3 && !digits[count] && *digits != '0'};
     } else {
         const size_t count = digits_at(word);
-        commas->decimal &= commas->parts == 2 && count > 0 && word[count] != '.';
-        commas->grouped &= count == 3 && !strchr(commas->run, '.');
-        strncat(commas->run, ",", sizeof commas->run - strlen(commas->run) - 1);
+        run->decimal &= run->parts == 1 && count > 0 && word[count] != '.';
+        run->grouped &= count == 3 && !run->has_point;
+        append(run, ",");
     }
-    strncat(commas->run, word, sizeof commas->run - strlen(commas->run) - 1);
+    run->parts += run->parts < BE_LONGEST_RUN;
+    run->has_point |= strchr(word, '.') != NULL;
+    append(run, word);
 }
 
-be_status be_commas_settle(const be_commas *commas, be_error *error) {
-    if (commas->separate || !commas->doubt_line)
-        return BE_OK;
-    return BE_FAIL(error, BE_FAILED,
-                   "line %" PRIu64 ": '%s' could be one number with %s, or several. Write numbers "
-                   "like 1234.5, and if the commas separate them, put a space after each",
-                   commas->doubt_line, commas->doubt.text,
-                   commas->doubt_is_decimal ? "a decimal comma" : "thousands separators");
+void be_commas_header(be_commas *commas, size_t words) {
+    commas->proven[BE_MIN(words, BE_LONGEST_RUN)] = true;
+}
+
+be_status be_commas_settle(be_commas *commas, be_text *note, be_error *error) {
+    end_run(commas);
+    *note = (be_text){""};
+    for (unsigned length = 2; length <= BE_LONGEST_RUN && !commas->separate; length++) {
+        const be_run *run = &commas->doubts[length];
+        if (run->line && !commas->proven[length])
+            return BE_FAIL(
+                error, BE_FAILED,
+                "line %" PRIu64 ": '%s' could be one number with %s, or several. Write numbers "
+                "like 1234.5, and if the commas separate them, put a space after each",
+                run->line, run->text, run->decimal ? "a decimal comma" : "thousands separators");
+        if (run->line)
+            *note =
+                be_textf("read '%s' on line %" PRIu64 " as separate numbers", run->text, run->line);
+    }
+    return BE_OK;
 }

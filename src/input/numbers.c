@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     LONGEST_WORD = 400, /* printf's %f writes a double in up to 317 characters */
@@ -16,6 +15,7 @@ enum {
 typedef struct word {
     char text[LONGEST_WORD + 1];
     bool joined;      /* only a comma stands before it */
+    bool after_comma; /* and that comma starts the line, as in ",5" */
     bool after_empty; /* an empty field stands before it */
 } word;
 
@@ -61,7 +61,8 @@ static bool next_word(reader *in, word *out, bool first) {
     if (length == LONGEST_WORD)
         out->text[length - 1] = '?'; /* what was cut off must not pass for a number */
     out->text[length] = '\0';
-    out->joined = !first && comma && gap == 1;
+    out->joined = comma && gap == 1;
+    out->after_comma = out->joined && first;
     out->after_empty = !first && separators > 1;
     return length > 0;
 }
@@ -83,33 +84,18 @@ static bool is_number(const char *text) {
     return digits && !*text;
 }
 
-/* A word of a title, and not a number gone wrong such as "1.5x", "$5" or "NaN". */
-static bool is_plain_word(const char *text) {
-    static const char *const missing[] = {"nan", "inf", "infinity", "na", "n/a", "#n/a", "null"};
-    for (size_t i = 0; i < BE_COUNT(missing); i++)
-        if (strcasecmp(text + (*text == '-' || *text == '+'), missing[i]) == 0)
-            return false;
-    if (*text == '#' && strpbrk(text, "!?"))
-        return false; /* a spreadsheet's #DIV/0! or #NAME? */
-    const size_t before_digit = strcspn(text, "0123456789");
-    for (size_t i = 0; i < before_digit; i++)
-        if ((text[i] | 0x20) >= 'a' && (text[i] | 0x20) <= 'z')
-            return true;
-    return !text[before_digit];
-}
-
-/* "Run 3 of 5" and "2024 results" are titles. "1.5 kg" and "1 2 x 4" are numbers gone wrong. */
+/* "Run 3 of 5" and "2024 results" are titles. "12 kg" and "1 2 x 4" are numbers gone wrong. */
 static bool is_header(const word *words, size_t count) {
     size_t plain = 0, numbers = 0;
     for (size_t i = 0; i < count; i++) {
         numbers += is_number(words[i].text);
-        plain += !is_number(words[i].text) && is_plain_word(words[i].text);
+        plain += !is_number(words[i].text) && be_is_plain_word(words[i].text);
     }
     const char *first = words[0].text;
-    if (*first == '#' && is_plain_word(first))
-        return true;
-    return plain > numbers ||
-           (plain > 0 && plain == numbers && !(is_number(first) && strchr(first, '.')));
+    if (!is_number(first))
+        return be_is_plain_word(first) || plain > numbers;
+    const bool year = strspn(first, "0123456789") == 4 && !first[4];
+    return plain > numbers || (plain == numbers && year);
 }
 
 static be_status take_word(reader *in, const word *next, be_error *error) {
@@ -126,6 +112,8 @@ static be_status take_word(reader *in, const word *next, be_error *error) {
         status = in->take(in->context, next->text, line, error);
     if (status != BE_OK)
         be_error_prefix(error, "line %" PRIu64, line);
+    if (next->after_comma)
+        be_commas_number(&in->commas, "", false, line);
     be_commas_number(&in->commas, next->text, next->joined, line);
     return status;
 }
@@ -142,9 +130,11 @@ static be_status read_opening(reader *in, size_t *count, be_error *error) {
             BE_TRY(take_word(in, &in->held[i], error));
         return BE_OK;
     }
-    in->commas.separate = *count > 1;
-    for (size_t i = 1; i < *count; i++)
-        in->commas.separate &= in->held[i].joined;
+    size_t joined = 1;
+    while (joined < *count && in->held[joined].joined)
+        joined++;
+    if (joined == *count)
+        be_commas_header(&in->commas, *count + in->held[0].after_comma);
     while (in->next != '\n' && in->next != EOF)
         in->next = be_source_next(&in->source);
     size_t plain = 0;
@@ -153,17 +143,16 @@ static be_status read_opening(reader *in, size_t *count, be_error *error) {
     return be_header_skip(&in->header, in->source.line, in->held[plain].text, error);
 }
 
-static be_status read_lines(reader *in, be_error *error) {
+static be_status read_lines(reader *in, be_text *note, be_error *error) {
     while ((in->next = be_source_next(&in->source)) != EOF) {
         size_t count = 0;
         if (!in->in_numbers)
             BE_TRY(read_opening(in, &count, error));
         while (next_word(in, in->held, count++ == 0) && in->source.status == BE_OK)
             BE_TRY(take_word(in, in->held, error));
-        be_commas_break(&in->commas, in->source.line);
     }
     BE_TRY(in->source.status);
-    return in->in_numbers ? be_commas_settle(&in->commas, error)
+    return in->in_numbers ? be_commas_settle(&in->commas, note, error)
                           : be_header_alone(&in->header, error);
 }
 
@@ -174,10 +163,11 @@ be_status be_read_numbers(FILE *file, be_number_fn *take, void *context, be_text
     be_status status = be_source_open(&in.source, file, BE_MAX_NUMBER_FILE_BYTES, &trouble);
     if (status != BE_OK)
         return BE_FAIL(error, status, "%s", trouble.message);
-    status = read_lines(&in, error);
+    be_text commas = {""};
+    status = read_lines(&in, &commas, error);
     /* A word that the source broke off is not the cause. */
     if (in.source.status != BE_OK)
         return BE_FAIL(error, in.source.status, "%s", trouble.message);
-    *note = be_header_note(&in.header);
+    *note = be_join_notes(be_header_note(&in.header), commas);
     return status;
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_HEADER_LINES = 100 };
 
@@ -91,4 +92,22 @@ be_status be_header_alone(const be_header *header, be_error *error) {
                    "line %" PRIu64 ": '%s' is not a number, and no line of numbers follows%s",
                    header->first_line, header->first_word.text,
                    header->count > MOST_HEADER_LINES ? " within 100 lines" : "");
+}
+
+bool be_is_plain_word(const char *text) {
+    static const char *const missing[] = {"nan", "inf", "infinity", "na", "n/a", "#n/a", "null"};
+    for (size_t i = 0; i < BE_COUNT(missing); i++)
+        if (strcasecmp(text + (*text == '-' || *text == '+'), missing[i]) == 0)
+            return false;
+    if (*text == '#' && strpbrk(text, "!?"))
+        return false; /* a spreadsheet's #DIV/0! or #NAME? */
+    const size_t before_digit = strcspn(text, "0123456789");
+    for (size_t i = 0; i < before_digit; i++)
+        if ((text[i] | 0x20) >= 'a' && (text[i] | 0x20) <= 'z')
+            return true;
+    return !text[before_digit];
+}
+
+be_text be_join_notes(be_text first, be_text second) {
+    return be_textf("%s%s%s", first.text, *first.text && *second.text ? "; " : "", second.text);
 }

@@ -22,6 +22,12 @@ be_status be_source_open(be_source *source, FILE *file, uint64_t limit_bytes, be
 /* Every line ends with '\n', the last one too. EOF is the end, or a failure left in status. */
 int be_source_next(be_source *source);
 
+/* A word of a title, and not a number gone wrong such as "1.5x", "$5" or "NaN". */
+bool be_is_plain_word(const char *text);
+
+/* Either may be empty. */
+be_text be_join_notes(be_text first, be_text second);
+
 /* The lines above the first number. */
 typedef struct be_header {
     uint64_t first_line, last_line, count;

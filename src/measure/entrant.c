@@ -37,10 +37,12 @@ static int64_t cpu_ns(void *self) {
     return pool ? be_pool_cpu_ns(pool) : be_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
-/* A race between threads can go well once, so a cheap call is checked several times. */
+/* A race between threads can go well once, so a cheap call is checked several times, and more
+ * often still if its workload has no check of its own: that is the mark of untried code. */
 static be_status verify(be_runner *runner, be_error *error) {
+    const int effort = runner->task->workload->check ? 1 : 16;
     const int64_t start_ns = be_now_ns();
-    for (int checks = 0; checks < 8 && be_since_ns(start_ns) < 500e3; checks++)
+    for (int checks = 0; checks < 4 * effort && be_since_ns(start_ns) < 250e3 * effort; checks++)
         BE_TRY(be_runner_verify(runner, error));
     return BE_OK;
 }
@@ -58,10 +60,13 @@ void be_entrant_open(be_entrant *entrant, be_task *task, const be_config *config
                                 .single = executor->fresh,
                                 .apart = executor->streamed && config->memory != BE_MEMORY_PINNED};
     contender->status = be_runner_open(&entrant->runner, task, config, &contender->error);
-    /* A fresh process checks its own answer, every time. */
-    if (contender->status == BE_OK && !executor->fresh)
-        contender->status = verify(&entrant->runner, &contender->error);
+    be_entrant_recheck(entrant, contender);
     entrant->runner.gpu_units = entrant->runner.shared_units = 0;
+}
+
+void be_entrant_recheck(be_entrant *entrant, be_contender *contender) {
+    if (contender->status == BE_OK && !entrant->runner.config.executor->fresh)
+        contender->status = verify(&entrant->runner, &contender->error);
 }
 
 static be_status profile_calls(be_entrant *entrant, size_t calls, be_error *error) {

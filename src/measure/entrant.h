@@ -16,6 +16,9 @@ typedef struct be_entrant {
 void be_entrant_open(be_entrant *entrant, be_task *task, const be_config *config,
                      be_contender *contender);
 
+/* Checks its answer again. A fresh process needs no more: it checks its own, every time. */
+void be_entrant_recheck(be_entrant *entrant, be_contender *contender);
+
 /* Times the phases of a sampled contender, in calls of their own. */
 void be_entrant_profile(be_entrant *entrant, be_contender *contender);
 

@@ -92,8 +92,9 @@ static be_status run_heat(be_bench *bench, be_race *race, be_task *task, heat *f
     const double round_ns =
         be_bench_sample(bench, field->contenders, field->count,
                         BE_MAX(race->budget_ns - prepare_ns, race->budget_ns / 2));
-    race->least_ns = prepare_ns + BE_MIN_SAMPLES * round_ns;
+    race->least_ns = prepare_ns + (BE_MIN_SAMPLES + 0.5) * round_ns;
     for (size_t i = 0; i < field->count; i++) {
+        be_entrant_recheck(&field->entrants[i], &field->contenders[i]);
         if (race->profile)
             be_entrant_profile(&field->entrants[i], &field->contenders[i]);
         BE_TRY(record(bench, race, field, i, error));

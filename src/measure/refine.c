@@ -10,13 +10,14 @@ typedef struct refinement {
     double kept_ns; /* held back for confirming */
 } refinement;
 
-/* Two entries cost about half of what the whole field did, at the grid's next size up. */
+/* Two entries, one of them slow, cost about four times their share of what the whole field did at
+ * the grid's next size up. */
 static double cost_at(const refinement *work, uint64_t size) {
     const be_list *sizes = &work->sweep->sizes;
     size_t at = 0;
     while (at + 1 < sizes->count && sizes->values[at] < size)
         at++;
-    return work->least_ns[at] / 2;
+    return work->least_ns[at] * BE_MIN(0.5, 4 / (double)work->sweep->field.count);
 }
 
 /* A workload may round a size to one that has been raced. */

@@ -75,7 +75,7 @@ static be_list thin_out(const be_list *sizes, size_t count) {
 }
 
 /* Fresh processes are raced first, while this one has no context, and on as many sizes as their
- * share of the time allows. Their rivals are serial and the last, which is the widest, CPU entry.
+ * share of the time allows. Their rivals are serial and each CPU executor's widest entry.
  */
 static be_status run_cold(be_bench *bench, const be_sweep *sweep, int entrant, be_error *error) {
     const double budget_ns = be_bench_left_ns(bench) * cold_share;
@@ -85,12 +85,12 @@ static be_status run_cold(be_bench *bench, const be_sweep *sweep, int entrant, b
         return be_journal_note(bench->journal, BE_UNAVAILABLE, name, BE_TOO_FEW_FRESH, error);
     be_sweep cold = *sweep;
     cold.sizes = thin_out(&sweep->sizes, (size_t)fmax(2, grid_share * budget_ns / size_ns));
-    bool rival_found = false;
+    const be_executor *after = NULL;
     for (size_t i = cold.field.count - 1; i > 0; i--) {
         be_entry *entry = &cold.field.at[i];
-        const bool rival = !rival_found && !entry->out && !entry->config.executor->on_gpu;
-        rival_found |= rival;
-        entry->out = !rival && (int)i != entrant;
+        const be_executor *executor = entry->config.executor;
+        entry->out |= (int)i != entrant && (executor->on_gpu || executor == after);
+        after = executor;
     }
     const int64_t deadline_ns = bench->deadline_ns;
     bench->deadline_ns = be_now_ns() + (int64_t)budget_ns;

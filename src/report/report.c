@@ -63,6 +63,9 @@ static void gather_warnings(be_report *report) {
     }
     if (!results->finished)
         be_row(report->warnings, "These results are incomplete: the run did not reach its end.");
+    else if (be_results_failure(results))
+        be_row(report->warnings, "These results are incomplete: something failed, and its verdicts "
+                                 "cover only the sizes before that.");
     if (flagged * 20 > samples)
         be_row(report->warnings,
                "%.0f%% of the samples were taken while a CPU quota or the hypervisor took time "

@@ -73,7 +73,7 @@ static void add_challenger(charts *plots, const be_study *study, const be_judgem
             be_lines_add(&plots->speedup, name.text, colour, (double)duel->size,
                          be_inverse(duel->ratio));
     const be_crossing *crossing = &judged->crossing;
-    if (crossing->verdict != BE_CROSSES)
+    if (crossing->verdict != BE_CROSSES || !crossing->low)
         return;
     be_mark mark = {.label = be_textf("%s: %s", name.text, be_format_crossing(crossing, "").text),
                     .colour = colour,

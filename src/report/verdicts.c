@@ -43,6 +43,8 @@ bool be_judged_better(const be_judgement *a, const be_judgement *b) {
         return rank(&a->crossing) < rank(&b->crossing);
     if (a->crossing.size != b->crossing.size)
         return a->crossing.size < b->crossing.size;
+    if (a->crossing.verdict == BE_UNCLEAR && a->crossing.high != b->crossing.high)
+        return a->crossing.high - 1 < b->crossing.high - 1; /* no win at all goes last */
     return a->largest.ratio.median < b->largest.ratio.median;
 }
 
@@ -51,8 +53,10 @@ static be_text count_text(uint64_t size) {
 }
 
 be_text be_format_crossing(const be_crossing *crossing, const char *items) {
-    return be_textf("%s%s%.40s (%s–%s)%s%s", count_text(crossing->size).text, *items ? " " : "",
-                    items, count_text(crossing->low).text, count_text(crossing->high).text,
+    if (!crossing->low)
+        return be_textf("the smallest size tried to %s", count_text(crossing->until).text);
+    return be_textf("%s%s%s (%s–%s)%s%s", count_text(crossing->size).text, *items ? " " : "", items,
+                    count_text(crossing->low).text, count_text(crossing->high).text,
                     crossing->until ? " to " : "",
                     crossing->until ? count_text(crossing->until).text : "");
 }
@@ -64,7 +68,7 @@ static be_text unclear_text(const be_crossing *crossing) {
     if (crossing->low)
         return be_textf("loses up to %s, no clear lead above", count_text(crossing->low).text);
     if (crossing->high)
-        return be_textf("wins at %s, no clear loss below", count_text(crossing->high).text);
+        return be_textf("wins at %s, but shows no crossing", count_text(crossing->high).text);
     return be_textf("no clear difference");
 }
 
@@ -86,9 +90,9 @@ static be_text sentence(const be_judgement *judged, const char *items) {
     case BE_CROSSES:
         return be_textf("%s beats %s from %s%s", who.text, whom,
                         be_format_crossing(&judged->crossing, items).text,
-                        judged->crossing.until ? ", but not beyond" : "");
+                        judged->crossing.until ? ", with no clear lead beyond" : "");
     case BE_ALWAYS:
-        return be_textf("%s beats %s at every size tried (%s)", who.text, whom,
+        return be_textf("%s is ahead of %s at every size tried (%s)", who.text, whom,
                         range_tried(judged).text);
     case BE_NEVER:
         return be_textf("%s never beats %s (tried %s)", who.text, whom, range_tried(judged).text);

@@ -48,11 +48,18 @@ be_status be_folder_lock(const char *folder, int *lock, be_error *error) {
     return BE_OK;
 }
 
+static bool is_worth_keeping(const be_results *results) {
+    size_t measurements = 0;
+    for (size_t i = 0; i < results->count; i++)
+        measurements += results->studies[i].count;
+    return measurements && be_results_complete(results);
+}
+
 /* An unfinished file never takes the place of a finished one that is already set aside. */
 static be_status set_aside(const be_journal *journal, be_error *error) {
     be_results earlier;
     const bool finished =
-        be_results_load(&earlier, journal->folder, error) == BE_OK && earlier.finished;
+        be_results_load(&earlier, journal->folder, error) == BE_OK && is_worth_keeping(&earlier);
     be_results_free(&earlier);
     const be_path previous = previous_path(journal->folder);
     if (!finished && access(previous.text, F_OK) == 0)
@@ -130,7 +137,7 @@ be_status be_journal_finish(be_journal *journal, be_error *error) {
         return BE_OK;
     if (fsync(journal->file) != 0)
         return cannot_write(journal, error);
-    if (!be_results_failure(&journal->results))
+    if (is_worth_keeping(&journal->results))
         unlink(previous_path(journal->folder).text);
     return BE_OK;
 }

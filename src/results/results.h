@@ -42,6 +42,11 @@ void be_results_free(be_results *results);
 /* The first "failed" note, or NULL. */
 const json_t *be_results_failure(const be_results *results);
 
+/* Whether the run reached its end without a failure. */
+static inline bool be_results_complete(const be_results *results) {
+    return results->finished && !be_results_failure(results);
+}
+
 /* The measurement with this label in this group, or NULL. */
 const be_measurement *be_study_find(const be_study *study, const char *group, const char *label);
 

@@ -151,6 +151,18 @@ static void a_crossing_waits_for_fresh_samples_on_both_sides(void **state) {
     assert_int_equal(found.high, 100);
 }
 
+static void always_and_never_admit_no_exception(void **state) {
+    const be_interval loss = {2, 1.9, 2.1}, win = {0.5, 0.45, 0.55}, behind = {1.5, 0.9, 2},
+                      level = {0.999, 0.9, 1.1};
+    static be_duels cases[3];
+    cases[0] = (be_duels){5, {{1, win}, {2, win}, {3, behind}, {4, behind}, {5, win}}};
+    cases[1] = (be_duels){5, {{1, win}, {2, win}, {3, level}, {4, level}, {5, level}}};
+    cases[2] = (be_duels){4, {{1, loss}, {10, loss}, {100, win}, {1000, loss}}};
+    for (size_t i = 0; i < BE_COUNT(cases); i++)
+        assert_int_equal(be_crossing_find(&cases[i]).verdict, BE_UNCLEAR);
+    assert_int_equal(be_crossing_find(&cases[2]).confirm, 100);
+}
+
 static void the_model_recovers_overhead_and_rate(void **state) {
     be_random random = {.seed = 1};
     double sizes[25], times_ns[25];
@@ -181,6 +193,7 @@ int main(void) {
         cmocka_unit_test(an_executor_against_itself_is_unclear),
         cmocka_unit_test(each_shape_gets_its_verdict),
         cmocka_unit_test(a_crossing_waits_for_fresh_samples_on_both_sides),
+        cmocka_unit_test(always_and_never_admit_no_exception),
         cmocka_unit_test(the_model_recovers_overhead_and_rate),
         cmocka_unit_test(one_off_costs_are_repaid_only_by_a_clear_lead),
     };

@@ -26,6 +26,7 @@ static void messy_numbers_read_like_clean_ones(void **state) {
         {"value\n1.5\n-2\n300\n", "skipped line 1 as a title or header"},
         {"\nRun 3 of 5, 2024-01-05\n\n# 1 2 3\na;b;c\n1.5;-2;300\n",
          "skipped lines 2 to 5 as a title or header"},
+        {"x,2023,2024\n1.5,-2,300", "skipped line 1 as a title or header"},
         {"2024 results\n1.5 -2 300", "skipped line 1 as a title or header"},
     };
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
@@ -53,6 +54,9 @@ static void wrong_or_ambiguous_numbers_get_line_and_cause(void **state) {
     static const char *const cases[][2] = {
         {"7\n1,5\n2,25\n", "line 2: '1,5' could be one number with a decimal comma"},
         {"a;b\n1,5;2,5\n", "line 2: '1,5'"},
+        {",5\n,25\n", "line 1: ',5'"},
+        {"1,5\n2,25\n3,1,4\n", "line 1: '1,5'"},
+        {"12 kg\n13\n", "line 1: 'kg'"},
         {"1.234,56\n", "decimal comma"},
         {"1,234,567.5\n", "thousands separators"},
         {"\"1,5\"\n", "with no comma"},
@@ -178,6 +182,13 @@ static void pictures_load_whole_or_not_at_all(void **state) {
     assert_refused(&be_workload_canny, "a.png", "1 2 3", 5, "not a PNG, JPEG or PGM");
 }
 
+static void a_pgm_is_scaled_to_its_white(void **state) {
+    be_input input;
+    assert_ok(load_text(&be_workload_canny, "a", "P5 3 1 15\n\0\5\17", 13, &input));
+    assert_memory_equal(input.data[0], ((uint8_t[]){0, 85, 255}), 3);
+    free_input(&input);
+}
+
 static void input_is_cut_or_repeated_to_the_size(void **state) {
     be_input input;
     assert_ok(load_text(&be_workload_reduce, "a.txt", "1 10 100", 8, &input));
@@ -205,6 +216,7 @@ int main(void) {
         cmocka_unit_test(records_skip_headers_and_blank_lines),
         cmocka_unit_test(files_past_a_limit_are_refused_unread),
         cmocka_unit_test(pictures_load_whole_or_not_at_all),
+        cmocka_unit_test(a_pgm_is_scaled_to_its_white),
         cmocka_unit_test(input_is_cut_or_repeated_to_the_size),
     };
     return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);

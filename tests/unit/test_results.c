@@ -81,7 +81,14 @@ static void the_last_complete_run_outlives_unfinished_ones(void **state) {
             assert_near(be_read_number(previous.text,
                                        "{\"format\":\"breakeven-results\",\"version\":1,\"seed\":"),
                         1, 0);
-        if (run == 1 || run == 4)
+        assert_ok(be_journal_add(&journal, "begin", json_pack("{ss}", "experiment", "x"), &error));
+        /* Run 2 is cut off, and run 3 ends with nothing measured. */
+        if (run != 3)
+            assert_ok(be_journal_add(&journal, "measurement",
+                                     be_measurement_to_json(&(be_measurement){
+                                         .label = "x", .samples = {6, {1, 1, 1, 1, 1, 1}}}),
+                                     &error));
+        if (run != 2)
             assert_ok(be_journal_finish(&journal, &error));
         be_journal_close(&journal);
     }

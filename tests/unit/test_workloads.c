@@ -112,6 +112,15 @@ static void a_polynomial_of_the_wrong_degree_is_noticed(void **state) {
     solved_close(&run);
 }
 
+static void output_that_is_never_written_is_no_reference(void **state) {
+    be_problem problem = be_problem_of(sabotaged = &be_workload_polynomial, 1, BE_ISA_PORTABLE);
+    problem.workload.range = drop_the_last_unit;
+    problem.workload.check = NULL;
+    solved run;
+    assert_fails(solve(&run, *state, &problem, 10, serial), BE_WRONG, "never written");
+    solved_close(&run);
+}
+
 static void write_too_far(const be_range *range) {
     be_workload_polynomial.range(range);
     ((float *)range->buffers[1])[range->job->size] = 0;
@@ -146,6 +155,7 @@ int main(void) {
         cmocka_unit_test(data_depends_on_the_seed_and_not_on_the_threads),
         cmocka_unit_test(one_dropped_item_is_noticed),
         cmocka_unit_test(a_polynomial_of_the_wrong_degree_is_noticed),
+        cmocka_unit_test(output_that_is_never_written_is_no_reference),
         cmocka_unit_test(writing_past_a_buffer_is_noticed),
         cmocka_unit_test(what_does_not_fit_is_refused_before_allocating),
     };
