@@ -13,7 +13,7 @@ typedef struct be_player {
     be_config config;
     const char *library, *symbol;
     const char *needs;       /* what to install if the library was not built */
-    const char *settings[2]; /* "NAME=VALUE" for its environment */
+    const char *wait_policy; /* OMP_WAIT_POLICY, or NULL */
     bool on_gpu, unchecked;  /* a floor computes no answer */
 } be_player;
 

@@ -34,8 +34,7 @@ static be_player openmp(bool llvm, bool active, const char *symbol, double targe
     be_player player =
         peer(llvm ? "LLVM OpenMP" : "GNU OpenMP", llvm ? "openmp-llvm" : "openmp-gnu", symbol,
              llvm ? "clang and libomp-dev" : "gcc", target);
-    player.settings[0] = active ? "OMP_WAIT_POLICY=active" : "OMP_WAIT_POLICY=passive";
-    player.settings[1] = active ? "KMP_LIBRARY=turnaround" : "KMP_BLOCKTIME=0";
+    player.wait_policy = active ? "active" : "passive";
     return player;
 }
 

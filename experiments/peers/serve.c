@@ -77,8 +77,8 @@ static bool pin_threads(const be_topology *topology, unsigned count) {
 }
 
 static be_status load_peer(server *s, const be_player *player, be_error *error) {
-    for (size_t i = 0; i < BE_COUNT(player->settings) && player->settings[i]; i++)
-        putenv(strdup(player->settings[i]));
+    if (player->wait_policy)
+        setenv("OMP_WAIT_POLICY", player->wait_policy, 1);
     be_path program = {""};
     if (!realpath("/proc/self/exe", program.text))
         return BE_FAIL(error, BE_FAILED, "cannot find the program's own folder");

@@ -82,11 +82,15 @@ static inline int16_t larger(int16_t a, int16_t b) {
     return (int16_t)(a > b ? a : b);
 }
 
+/* By masks: given a conditional, GCC moves the loads into its branches and gives up on the loop. */
+static inline int16_t either(bool first, int16_t a, int16_t b) {
+    return (int16_t)(b ^ ((a ^ b) & -(int16_t)first));
+}
+
 static inline int16_t pick(int16_t sector, int16_t across, int16_t upright, int16_t falling,
                            int16_t rising) {
-    const int16_t straight = (int16_t)(sector == ACROSS ? across : upright);
-    const int16_t slanted = (int16_t)(sector == FALLING ? falling : rising);
-    return (int16_t)(sector < FALLING ? straight : slanted);
+    return either(sector < FALLING, either(sector == ACROSS, across, upright),
+                  either(sector == FALLING, falling, rising));
 }
 
 /* "At least the neighbour" is "more than the neighbour less one", so each sector has one rival. */
