@@ -1,10 +1,11 @@
 # make              build build/breakeven; installs nothing
 # make experiments  install what is missing, build, measure, and plot into plots/local/
 # make test         install what is missing, build, and run the tests
+# make tune         find the best choice at each size, and save it as this machine's profile
 # make bench        race breakeven against its peers, into plots/local/bench/
 # make lint         check formatting, and run clang-tidy and shellcheck
 #
-# ARGS=...       options for `breakeven experiments`, such as ARGS=--quick
+# ARGS=...       options for the command, such as ARGS=--quick
 # NO_INSTALL=1   print the install command instead of running it
 # CUDA=0         leave CUDA out although nvcc is there
 # CUDA_ARCH=...  such as "80 90", or all-major; the default is this machine's GPUs
@@ -14,7 +15,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test bench lint clean
+.PHONY: all experiments test tune bench lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -30,6 +31,11 @@ test:
 	@scripts/install-packages build plot test
 	+@$(AGAIN) all test-programs
 	@REQUIRE_GPU=$(REQUIRE_GPU) tests/run $(BUILD)
+
+tune:
+	@scripts/install-packages build plot
+	+@$(AGAIN) all
+	$(BUILD)/breakeven tune $(ARGS)
 
 bench:
 	@scripts/install-packages build plot peers

@@ -1,12 +1,22 @@
 #include "experiments/experiment.h"
 
 #include "report/sweep.h"
+#include "report/tuning.h"
 
 const be_experiment *const be_experiments[] = {
-    &be_experiment_overheads,   &be_experiment_startup, &be_experiment_empty,
-    &be_experiment_determinant, &be_experiment_reduce,  &be_experiment_polynomial,
-    &be_experiment_atoi,        &be_experiment_canny,   &be_experiment_threads,
-    &be_experiment_streams,     &be_experiment_peers,   NULL,
+    &be_experiment_overheads,
+    &be_experiment_startup,
+    &be_experiment_empty,
+    &be_experiment_determinant,
+    &be_experiment_reduce,
+    &be_experiment_polynomial,
+    &be_experiment_atoi,
+    &be_experiment_canny,
+    &be_experiment_threads,
+    &be_experiment_streams,
+    &be_experiment_idle_gap,
+    &be_experiment_peers,
+    NULL,
 };
 
 const be_experiment *be_experiment_find(const char *name) {
@@ -26,6 +36,12 @@ void be_present_study(be_section *section) {
         section->question = be_textf("From what size does %s pay in parallel?", study->name);
     if (sweep)
         be_present_sweep(section);
+    else if (strcmp(study->kind, BE_TUNE_KIND) == 0)
+        be_present_tuning(section);
+    else if (strcmp(study->kind, BE_CHECK_KIND) == 0)
+        be_present_check(section);
+    else if (strcmp(study->kind, BE_PROGRAM_KIND) == 0)
+        be_present_program(section);
     else if (experiment && experiment->present)
         experiment->present(section);
 }

@@ -28,7 +28,8 @@ struct be_experiment {
 
 extern const be_experiment be_experiment_overheads, be_experiment_startup, be_experiment_empty,
     be_experiment_determinant, be_experiment_reduce, be_experiment_polynomial, be_experiment_atoi,
-    be_experiment_canny, be_experiment_threads, be_experiment_streams, be_experiment_peers;
+    be_experiment_canny, be_experiment_threads, be_experiment_streams, be_experiment_idle_gap,
+    be_experiment_peers;
 
 /* In running order. Ends with NULL. */
 extern const be_experiment *const be_experiments[];

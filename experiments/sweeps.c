@@ -2,19 +2,24 @@
 #include "experiments/experiment.h"
 #include "kernels/workloads.h"
 #include "measure/plan.h"
+#include "profile/tuning.h"
 
 static be_status measure(const be_experiment *self, be_bench *bench, be_error *error) {
     be_problem problem;
     BE_TRY(be_bench_problem(bench, self->workload, &problem, error));
     problem.input = bench->input;
+    const be_tuning *tuning = bench->profile ? be_profile_find(bench->profile, self->name) : NULL;
+    if (tuning && tuning->gap_ns == 0 && !tuning->cold_cache &&
+        strcmp(tuning->parameters.text, be_problem_parameters(&problem).text) == 0)
+        problem.tuning = tuning;
     be_sweep sweep = {.problem = &problem};
     const uint64_t largest = be_problem_largest(&problem);
     if (bench->quick)
         be_list_add_range(&sweep.sizes, 1, be_ceil_div(largest, 10), BE_STEPS_DECADES);
     else
         be_list_add_range(&sweep.sizes, 1, largest, BE_STEPS_SIZES);
-    BE_TRY(
-        be_field_plan(&bench->rig->machine, &(be_choices){.pin = bench->pin}, &sweep.field, error));
+    BE_TRY(be_field_plan(&bench->rig->machine, &(be_choices){.pin = bench->pin},
+                         problem.tuning != NULL, &sweep.field, error));
     return be_sweep_run(bench, &sweep, error);
 }
 

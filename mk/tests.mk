@@ -20,10 +20,10 @@ $(BUILD)/tests/unit/test_faults: WRAP := -Wl,--wrap=pthread_create,--wrap=pthrea
 
 # The examples see only the public headers, and link no CUDA.
 EXAMPLE_FLAGS = -std=c11 -Iinclude -MMD -MP $(WARNINGS) $(CFLAGS)
-test-programs: $(BUILD)/examples/pool
+test-programs: $(BUILD)/examples/pool $(BUILD)/examples/pick
 
-$(BUILD)/examples/pool: docs/examples/pool.c $(LIBRARY)
-	$(call SAY,cc  ) $(CC) $(EXAMPLE_FLAGS) -o $@ $< $(LIBRARY) $(call package_libs,hwloc) -lm -pthread
+$(BUILD)/examples/pool $(BUILD)/examples/pick: $(BUILD)/examples/%: docs/examples/%.c $(LIBRARY)
+	$(call SAY,cc  ) $(CC) $(EXAMPLE_FLAGS) -o $@ $< $(LIBRARY) $(call package_libs,hwloc jansson) -lm -pthread
 
 test-programs: $(BUILD)/examples/roots.so $(if $(filter 1,$(CUDA)),$(BUILD)/examples/waves.so)
 

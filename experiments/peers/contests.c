@@ -83,6 +83,10 @@ static void plan_threaded(be_contests *list, const be_bench *bench, unsigned thr
                         &be_workload_empty, threads, threads);
     c->gap_ns = 1000000;
     enter(c, pool);
+    enter(c, rival("breakeven without spinning",
+                   (be_config){
+                       .executor = &be_executor_pool, .threads = threads, .wait = BE_WAIT_SLEEP},
+                   0));
     enter(c, openmp(false, false, "fork_join", 1));
     enter(c, openmp(true, false, "fork_join", 1));
 
@@ -163,6 +167,7 @@ static be_status plan_gpu_rest(be_contests *list, be_bench *bench, unsigned cpus
     c->weight = 3;
     enter(c, rival("4 streams", (be_config){.executor = &be_executor_gpu, .streams = 4}, 0));
     enter(c, rival("8 streams", (be_config){.executor = &be_executor_gpu, .streams = 8}, 0));
+    enter(c, rival("16 streams", (be_config){.executor = &be_executor_gpu, .streams = 16}, 0));
     enter(c, rival("one stream", (be_config){.executor = &be_executor_gpu, .streams = 1}, 2));
 
     const be_workload *const streaming[] = {&be_workload_determinant, &be_workload_polynomial,

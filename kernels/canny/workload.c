@@ -95,7 +95,7 @@ const be_workload be_workload_canny = {
                                 "in pixels; 0 keeps the shape of the input, or of 7741 × 8862", 0,
                                 0, WIDEST, true},
             [BE_CANNY_GRAIN] = {"grain", "of a generated picture: 0 gives sparse edges, 150 dense",
-                                70, 0, 255, true},
+                                110, 0, 255, true},
         },
     .plan = plan,
     .generate = be_canny_generate,

@@ -6,6 +6,8 @@ enum {
     /* A range is read as this many stretches side by side. That covers an addition's latency, and
        keeps more of the hardware's prefetchers busy: a core then reads memory a third faster. */
     STRETCHES = 8,
+    AHEAD =
+        8 * LINE,   /* the conversions fill the window in which a core would look ahead by itself */
     BLOCK = 1 << 12 /* summed apart, so that rounding errors grow with blocks and not items */
 };
 
@@ -24,9 +26,11 @@ static doubles sum_stretches(const float *values, uint64_t stride, uint64_t coun
     doubles sums[STRETCHES] = {0};
     for (uint64_t i = 0; i < count; i += LINE)
 #pragma GCC unroll 8
-        for (uint64_t stretch = 0; stretch < STRETCHES; stretch++)
+        for (uint64_t stretch = 0; stretch < STRETCHES; stretch++) {
+            __builtin_prefetch(values + stretch * stride + i + AHEAD);
             for (uint64_t at = 0; at < LINE; at += WIDTH)
                 sums[stretch] += widen(values + stretch * stride + i + at);
+        }
     return ((sums[0] + sums[1]) + (sums[2] + sums[3])) +
            ((sums[4] + sums[5]) + (sums[6] + sums[7]));
 }

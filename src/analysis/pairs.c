@@ -47,8 +47,8 @@ static const be_measurement *baseline_for(const be_study *study, const be_measur
     while (m > study->measurements && m[-1].race == challenger->race)
         m--;
     for (; m < study->measurements + study->count && m->race == challenger->race; m++) {
-        const bool eligible =
-            m->config.executor && (best_cpu ? !m->config.executor->on_gpu : m->entrant == 0);
+        const bool eligible = m->config.executor &&
+                              (best_cpu ? be_executor_is_cpu(m->config.executor) : m->entrant == 0);
         if (eligible && (!best || m->time.median < best->time.median))
             best = m;
     }

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -14,6 +15,24 @@ be_path be_pathf(const char *format, ...) {
     vsnprintf(result.text, sizeof result.text, format, arguments);
     va_end(arguments);
     return result;
+}
+
+be_text be_safe_name(const char *name) {
+    be_text safe = be_textf("%.160s", name);
+    for (char *at = safe.text; *at; at++)
+        if (!isalnum((unsigned char)*at))
+            *at = at == safe.text ? '_' : '-';
+    return safe;
+}
+
+be_text be_last_line(int file) {
+    be_text tail = {""};
+    const off_t from = lseek(file, 0, SEEK_END) - (off_t)sizeof tail.text + 1;
+    ssize_t length = pread(file, tail.text, sizeof tail.text - 1, BE_MAX(0, from));
+    while (length > 0 && tail.text[length - 1] == '\n')
+        tail.text[--length] = '\0';
+    const char *newline = strrchr(tail.text, '\n');
+    return newline ? be_textf("%s", newline + 1) : tail;
 }
 
 be_status be_make_folder(const char *path, be_error *error) {

@@ -12,7 +12,10 @@ typedef struct cli_command {
     be_status (*run)(const cli_options *options, be_error *error);
 } cli_command;
 
-extern const cli_command cli_experiments, cli_sweep, cli_run, cli_report, cli_machine, cli_list;
+extern const cli_command cli_experiments, cli_sweep, cli_run, cli_report, cli_machine, cli_list,
+    cli_tune, cli_advise, cli_export;
+
+be_status cli_tune_program(const cli_options *options, be_error *error);
 
 /* Prints it to stdout, and takes over its reference. */
 be_status cli_print_json(json_t *json, be_error *error);

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "cli/command.h"
+#include "cli/profiles.h"
 #include "cli/publish.h"
 #include "cli/session.h"
 #include "cli/subject.h"
@@ -16,6 +17,7 @@ typedef struct programme {
     const char *operands[MOST_CHOSEN]; /* how to ask for each again */
     be_workload plugins[MOST_CHOSEN];
     be_input input;
+    cli_profile profile;
 } programme;
 
 static be_status add(programme *chosen, const char *operand, be_error *error) {
@@ -35,35 +37,18 @@ static be_status add(programme *chosen, const char *operand, be_error *error) {
     return BE_OK;
 }
 
-/* Applies the settings that a workload has, and notes which those were. */
-static be_status try_settings(const cli_options *options, const be_workload *workload,
-                              const be_input *input, bool *taken, be_error *error) {
-    be_problem problem = be_problem_of(workload, 0, BE_ISA_PORTABLE);
-    problem.input = input;
-    for (size_t i = 0; i < options->setting_count; i++) {
-        if (be_problem_takes(&problem, options->settings[i])) {
-            BE_TRY(be_problem_set(&problem, options->settings[i], error));
-            taken[i] = true;
-        }
-    }
-    return cli_check_problem(&problem, error);
-}
-
 static be_status check_settings(const cli_options *options, const programme *chosen,
                                 be_error *error) {
     bool taken[CLI_MAX_SETTINGS] = {false};
+    be_problem problem;
     for (const be_workload *const *workload = be_workloads; *workload; workload++)
-        BE_TRY(try_settings(options, *workload, NULL, taken, error));
+        BE_TRY(cli_loose_problem(options, *workload, NULL, taken, &problem, error));
     for (size_t i = 0; i < chosen->count; i++)
         if (chosen->at[i].workload)
-            BE_TRY(try_settings(options, chosen->at[i].workload,
-                                options->input ? &chosen->input : NULL, taken, error));
-    for (size_t i = 0; i < options->setting_count; i++)
-        if (!taken[i])
-            return BE_FAIL(error, BE_INVALID,
-                           "--param %s: no workload has such a parameter; see 'breakeven list'",
-                           options->settings[i]);
-    return BE_OK;
+            BE_TRY(cli_loose_problem(options, chosen->at[i].workload,
+                                     options->input ? &chosen->input : NULL, taken, &problem,
+                                     error));
+    return cli_check_taken(options, taken, error);
 }
 
 static be_status choose(const cli_options *options, programme *chosen, be_error *error) {
@@ -76,6 +61,9 @@ static be_status choose(const cli_options *options, programme *chosen, be_error 
         return BE_FAIL(error, BE_INVALID,
                        "--input needs the name of one workload, to know what it is");
     BE_TRY(cli_load_input(options, chosen->at[0].workload, &chosen->input, error));
+    /* Without a profile, or with a damaged default one, the sweeps only lack their auto line. */
+    if (cli_profile_open(options, &chosen->profile, error) != BE_OK && options->profile)
+        return BE_FAILED;
     return check_settings(options, chosen, error);
 }
 
@@ -119,6 +107,7 @@ static be_status measure(const void *context, be_bench *bench, be_error *error) 
 static be_status run_chosen(cli_session *session, const cli_options *options,
                             const programme *chosen, be_error *error) {
     const bool gpu = session->rig.gpu.api != NULL;
+    session->bench.profile = chosen->profile.loaded;
     session->bench.input = options->input ? &chosen->input : NULL;
     for (size_t at = 0; at < chosen->count; at++) {
         const be_experiment *experiment = &chosen->at[at];
@@ -159,6 +148,7 @@ static be_status run(const cli_options *options, be_error *error) {
     programme chosen = {0};
     const be_status status = run_programme(options, &chosen, error);
     cli_free_input(&chosen.input);
+    be_profile_free(chosen.profile.loaded);
     return status;
 }
 

@@ -5,7 +5,8 @@
 #include <errno.h>
 
 static const cli_command *const commands[] = {&cli_experiments, &cli_sweep,   &cli_run,
-                                              &cli_report,      &cli_machine, &cli_list};
+                                              &cli_tune,        &cli_advise,  &cli_report,
+                                              &cli_export,      &cli_machine, &cli_list};
 
 be_status cli_print_json(json_t *json, be_error *error) {
     if (!json)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <stdlib.h>
 #include <sys/random.h>
 
 static be_status take_size(const char *text, cli_options *options, be_error *error) {
@@ -87,14 +88,56 @@ static be_status take_device(const char *text, cli_options *options, be_error *e
     return be_parse_size(text, 0, 1023, &options->device, error);
 }
 
+static be_status parse_positive_time(const char *text, double *ns, be_error *error) {
+    BE_TRY(be_parse_duration(text, ns, error));
+    return *ns > 0 ? BE_OK : BE_FAIL(error, BE_INVALID, "it must be more than zero");
+}
+
 static be_status take_budget(const char *text, cli_options *options, be_error *error) {
-    BE_TRY(be_parse_duration(text, &options->budget_ns, error));
-    return options->budget_ns > 0 ? BE_OK : BE_FAIL(error, BE_INVALID, "it must be more than zero");
+    return parse_positive_time(text, &options->budget_ns, error);
+}
+
+static be_status take_timeout(const char *text, cli_options *options, be_error *error) {
+    return parse_positive_time(text, &options->timeout_ns, error);
+}
+
+static be_status take_gap(const char *text, cli_options *options, be_error *error) {
+    BE_TRY(be_parse_duration(text, &options->pattern.gap_ns, error));
+    return options->pattern.gap_ns <= 10e9
+               ? BE_OK
+               : BE_FAIL(error, BE_INVALID, "the limit is 10s; write a unit, as in 1ms");
+}
+
+static be_status take_cache(const char *text, cli_options *options, be_error *error) {
+    unsigned cold = 0;
+    BE_TRY(be_parse_choice(text, (const char *const[]){"warm", "cold"}, 2, &cold, error));
+    options->pattern.cold_cache = cold;
+    return BE_OK;
+}
+
+static be_status take_calls(const char *text, cli_options *options, be_error *error) {
+    return be_parse_size(text, 1, BE_MAX_SIZE, &options->calls, error);
+}
+
+static be_status parse_amount(const char *text, double least, double *amount, be_error *error) {
+    char *end;
+    *amount = strtod(text, &end);
+    if (*end || !(*amount >= least && *amount <= 1e12))
+        return BE_FAIL(error, BE_INVALID, "'%s' is not a number from %g to 1e12", text, least);
+    return BE_OK;
+}
+
+static be_status take_item_ns(const char *text, cli_options *options, be_error *error) {
+    return parse_amount(text, 1e-6, &options->item_ns, error);
+}
+
+static be_status take_item_bytes(const char *text, cli_options *options, be_error *error) {
+    return parse_amount(text, 0, &options->item_bytes, error);
 }
 
 enum {
     ONE = CLI_RUN | CLI_SWEEP,
-    MEASURE = ONE | CLI_EXPERIMENTS,
+    MEASURE = ONE | CLI_EXPERIMENTS | CLI_TUNE,
     EVERY = -1,
     FIRST_CODE = 256 /* getopt's code for the first row */
 };
@@ -112,32 +155,50 @@ typedef struct option_row {
 
 static const option_row rows[] = {
     {"size", "N", CLI_RUN, take_size, 0, "items, such as 64k, 1e8 or 1Mi (default: see 'list')"},
-    {"sizes", "LIST", CLI_SWEEP, take_sizes, 0, "such as 1k,64k, or 1:100M in steps of 1, 2, 5"},
+    {"size", "N", CLI_ADVISE, take_size, 0, "items in each call"},
+    {"sizes", "LIST", CLI_SWEEP | CLI_TUNE, take_sizes, 0,
+     "such as 1k,64k, or 1:100M in steps of 1, 2, 5"},
     {"input", "FILE", MEASURE, FIELD(input), "your own data for the workload; - is standard input"},
     {"output", "FILE", CLI_RUN, FIELD(output), "write the answer: numbers, or a .png or .pgm"},
     {"executor", "NAME", CLI_RUN, take_executors, 0, "see 'list' (default: serial)"},
     {"executors", "LIST", CLI_SWEEP, take_executors, 0, "to race against serial (default: all)"},
     {"threads", "N", CLI_RUN, take_threads, 0, "thread count (default: every usable CPU)"},
-    {"threads", "LIST", CLI_SWEEP, take_threads, 0, "such as 2,6, or 2:16 in doublings"},
+    {"threads", "LIST", CLI_SWEEP | CLI_TUNE, take_threads, 0, "such as 2,6, or 2:16 in doublings"},
     {"streams", "N", CLI_RUN, take_streams, 0,
      "CUDA streams, 1 to 32 (default: 1, or 4 for hybrid)"},
     {"streams", "LIST", CLI_SWEEP, take_streams, 0, "CUDA streams, 1 to 32 (default: 1,4)"},
+    {"streams", "LIST", CLI_TUNE, take_streams, 0,
+     "CUDA streams, or values for a command's {streams}"},
     {"memory", "KIND", ONE, take_memory, 0,
      "pinned (default), pageable, or pageable-plain (not staged)"},
     {"chunk", "N", ONE, take_chunk, 0,
      "items that a pool worker draws, or a stream takes, at once"},
-    {"pin", "HOW", MEASURE, take_pin, 0, "compact (default), scatter or none"},
+    {"gap", "TIME", ONE | CLI_TUNE, take_gap, 0, "idle time before each call, such as 1ms"},
+    {"cache", "warm|cold", ONE | CLI_TUNE, take_cache, 0, "cold flushes the data before each call"},
+    {"pin", "HOW", ONE | CLI_EXPERIMENTS, take_pin, 0, "compact (default), scatter or none"},
     {"param", "KEY=VALUE", MEASURE, take_param, 0, "a workload's parameter; see 'list'"},
     {"seed", "N|random", MEASURE, take_seed, 0,
      "for the data and the order of rounds (default: 1)"},
     {"isa", "NAME", MEASURE, take_isa, 0, "portable, avx2 or avx512 (default: the CPU's widest)"},
     {"quick", NULL, CLI_EXPERIMENTS, FIELD(quick), "fewer and smaller sizes, within 30 s"},
+    {"quick", NULL, CLI_TUNE, FIELD(quick), "5 s a workload, and not 20"},
+    {"check", NULL, CLI_TUNE, FIELD(check), "measure the profile's regret at new sizes"},
+    {"timeout", "TIME", CLI_TUNE, take_timeout, 0, "for each run of a command (default: 1h)"},
+    {"calls", "K", CLI_ADVISE, take_calls, 0, "count one-off costs, over this many calls"},
+    {"resident", NULL, CLI_ADVISE, FIELD(resident), "the data is on the GPU already"},
+    {"ns-per-item", "X", CLI_ADVISE, take_item_ns, 0, "instead of a workload: one thread's time"},
+    {"bytes-per-item", "X", CLI_ADVISE, take_item_bytes, 0,
+     "and the bytes that it reads and writes"},
+    {"profile", "FILE", MEASURE | CLI_ADVISE, FIELD(profile),
+     "(default: this machine's, in ~/.cache/breakeven)"},
+    {"format", "NAME", CLI_EXPORT, FIELD(format), "c: a header for C and C++"},
+    {"out", "DIR", CLI_TUNE, FIELD(out), "for plots (default: plots/local/tune-WORKLOAD)"},
     {"budget", "TIME", MEASURE, take_budget, 0, "how long to measure, such as 90s or 500ms"},
     {"out", "DIR", CLI_EXPERIMENTS, FIELD(out), "for results and plots (default: plots/local)"},
     {"out", "DIR", CLI_SWEEP, FIELD(out), "also write results, plots and a report there"},
     {"device", "N", MEASURE | CLI_MACHINE, take_device, 0, "which GPU (default: 0)"},
     {"no-gpu", NULL, MEASURE | CLI_MACHINE, FIELD(no_gpu), "leave the GPU alone"},
-    {"json", NULL, EVERY, FIELD(json), "print JSON"},
+    {"json", NULL, EVERY & ~CLI_EXPORT, FIELD(json), "print JSON"},
     {"help", NULL, EVERY, FIELD(help), "print this help"},
 };
 
@@ -177,7 +238,13 @@ static be_status reject(const char *word, const char *command, be_error *error) 
 
 be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_options *options,
                     be_error *error) {
-    *options = (cli_options){.argc = argc, .argv = typed, .seed = 1};
+    *options = (cli_options){.command = command, .argc = argc, .argv = typed, .seed = 1};
+    for (int i = 1; command == CLI_TUNE && i < argc; i++) {
+        if (strcmp(argv[i], "--") == 0) {
+            options->program = argv + i + 1;
+            argc = i;
+        }
+    }
     struct option known[BE_COUNT(rows) + 1] = {0}, *next = known;
     for (size_t i = 0; i < BE_COUNT(rows); i++)
         if ((unsigned)rows[i].commands & command)

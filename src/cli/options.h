@@ -11,24 +11,31 @@ enum {
     CLI_RUN = 1 << 2,
     CLI_REPORT = 1 << 3,
     CLI_MACHINE = 1 << 4,
-    CLI_LIST = 1 << 5
+    CLI_LIST = 1 << 5,
+    CLI_TUNE = 1 << 6,
+    CLI_ADVISE = 1 << 7,
+    CLI_EXPORT = 1 << 8
 };
 
 enum { CLI_MAX_SETTINGS = 32 };
 
 typedef struct cli_options {
+    unsigned command;
     int argc;
     char **argv; /* as typed, from the command's name on */
     size_t operand_count;
     char **operands;
+    char **program; /* what follows -- for tune, up to a NULL; else NULL */
 
-    bool help, json, quick, no_gpu, size_given, isa_given;
-    uint64_t size, seed, device;
+    bool help, json, quick, no_gpu, size_given, isa_given, check, resident;
+    uint64_t size, seed, device, calls;
+    double timeout_ns, item_ns, item_bytes;
+    be_pattern pattern;
     double budget_ns; /* 0: the command's default */
     be_isa isa;
     be_list sizes;
     be_choices choices;
-    const char *out, *input, *output;
+    const char *out, *input, *output, *profile, *format;
     size_t setting_count;
     const char *settings[CLI_MAX_SETTINGS + 1];
 } cli_options;

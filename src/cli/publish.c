@@ -3,43 +3,45 @@
 #include "cli/command.h"
 #include "experiments/experiment.h"
 #include "report/html.h"
-#include "report/sweep.h"
 #include "report/terminal.h"
 
 static json_t *section_to_json(const be_section *section) {
     const be_study *study = section->study;
     json_t *json = json_pack("{ss sO sO sO}", "name", study->name, "summary", section->headlines,
                              "plots", section->plots, "notes", study->notes);
-    if (strcmp(study->kind, BE_SWEEP_KIND) == 0) {
-        json_object_set_new(json, "workload", json_string(study->name));
-        json_object_update_new(json, be_sweep_to_json(study));
-    }
+    json_object_set_new(json, "kind", json_string(study->kind));
+    json_object_update(json, section->findings);
     return json;
 }
 
-static json_t *report_to_json(const be_report *report, bool one_sweep) {
+static json_t *report_to_json(const be_report *report, const cli_publication *how) {
+    const bool one_study = how->one_study;
     const be_results *results = report->results;
     json_t *json =
-        one_sweep ? section_to_json(&report->sections[0]) : json_pack("{s[]}", "experiments");
-    for (size_t i = 0; !one_sweep && i < results->count; i++)
+        one_study ? section_to_json(&report->sections[0]) : json_pack("{s[]}", "experiments");
+    for (size_t i = 0; !one_study && i < results->count; i++)
         json_array_append_new(json_object_get(json, "experiments"),
                               section_to_json(&report->sections[i]));
     json_object_update_new(
         json, json_pack("{sO? sO? sb sO}", "seed", json_object_get(results->header, "seed"),
                         "machine", json_object_get(results->header, "machine"), "complete",
                         be_results_complete(results), "warnings", report->warnings));
+    if (how->profile)
+        json_object_set_new(json, "profile", be_json_text(how->profile));
     return json;
 }
 
 static void print_text(const be_report *report, const cli_publication *how) {
-    if (how->one_sweep)
+    if (how->one_study && !report->sections[0].table_is_answer)
         be_print_tables(stdout, &report->sections[0], 2);
     for (size_t i = 0; i < report->results->count; i++)
         be_print_tables(stdout, &report->sections[i], report->sections[i].table_is_answer);
     be_print_summary(stdout, report);
     if (how->folder)
-        printf("\nResults, %u plots and " BE_REPORT_FILE " are in %s\n", report->canvas.drawn,
-               how->folder);
+        printf("\nResults, %u plot%s and " BE_REPORT_FILE " are in %s\n", report->canvas.drawn,
+               report->canvas.drawn == 1 ? "" : "s", how->folder);
+    if (how->profile)
+        printf("The profile is %s\n", how->profile);
 }
 
 static be_status outcome(const be_report *report, const cli_publication *how, be_error *error) {
@@ -69,7 +71,7 @@ be_status cli_publish(const be_results *results, const cli_publication *how, be_
     be_status status = how->folder ? be_write_html(&report, error) : BE_OK;
     if (!how->json)
         print_text(&report, how);
-    else if (cli_print_json(report_to_json(&report, how->one_sweep), error) != BE_OK)
+    else if (cli_print_json(report_to_json(&report, how), error) != BE_OK)
         status = BE_FAILED;
     if (status == BE_OK)
         status = outcome(&report, how, error);

@@ -5,9 +5,10 @@
 #include "results/results.h"
 
 typedef struct cli_publication {
-    const char *folder; /* NULL: the terminal alone */
+    const char *folder;  /* NULL: the terminal alone */
+    const char *profile; /* where tunings were saved, or NULL */
     bool json;
-    bool one_sweep; /* print its tables too, and its JSON at the top level */
+    bool one_study; /* print its tables too, and its JSON at the top level */
     bool redraw;    /* the plots are the point, and failures on record are not this command's */
 } cli_publication;
 

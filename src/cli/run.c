@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/profiles.h"
 #include "cli/session.h"
 #include "cli/subject.h"
 #include "report/terminal.h"
@@ -82,9 +83,9 @@ static void print_text(const be_measurement *m, const request *asked) {
     const be_samples *samples = &m->samples;
     printf("%s, %s %s, %s%s\n", workload->name, be_format_count((double)m->size).text,
            workload->items, m->label,
-           m->config.executor->on_gpu ? ""
-           : m->pinned                ? ", pinned"
-                                      : ", unpinned");
+           m->config.streams ? ""
+           : m->pinned       ? ", pinned"
+                             : ", unpinned");
     json_t *rows = json_array();
     be_row(rows, "time\t%s, median and 95%% interval", be_format_time(m->time).text);
     if (m->input_bytes + m->output_bytes)
@@ -93,6 +94,8 @@ static void print_text(const be_measurement *m, const request *asked) {
                be_format_number((double)(m->input_bytes + m->output_bytes) / m->time.median).text);
     if (samples->busy_cpus > 0)
         be_row(rows, "CPU time\t%s", be_format_ns(samples->busy_cpus * m->time.median).text);
+    if (*m->picked)
+        be_row(rows, "picked\t%s", m->picked);
     if (*m->shortcut)
         be_row(rows, "shortcut\t%s", m->shortcut);
     if (be_executor_shares(m->config.executor))
@@ -140,11 +143,13 @@ static be_status run_problem(const cli_options *options, be_problem *problem, be
     if (!options->size_given)
         asked.size = problem->input ? problem->input->size : problem->workload.default_size;
     BE_TRY(choose_config(&options->choices, &asked.config, error));
+    if (asked.config.executor->resolve && !problem->tuning)
+        return cli_profile_missing(options, options->operands[0], error);
     BE_TRY(cli_plan_output(options, &problem->workload, &asked.output, error));
     const double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;
     cli_session session;
-    BE_TRY(
-        cli_session_open(&session, options, NULL, asked.config.executor->on_gpu, budget_ns, error));
+    BE_TRY(cli_session_open(&session, options, NULL, !be_executor_is_cpu(asked.config.executor),
+                            budget_ns, error));
     asked.problem.isa = session.bench.isa;
     if (asked.config.threads == 0)
         asked.config.threads = session.rig.machine.usable_cpus;

@@ -50,9 +50,11 @@ static json_t *header_of(const cli_session *session) {
     struct tm utc;
     char started[32];
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    return json_pack("{ss so sI ss so}", "breakeven", BE_VERSION, "command",
+    return json_pack("{ss so sI sf ss ss so}", "breakeven", BE_VERSION, "command",
                      be_json_text(session->command.text), "seed", (json_int_t)session->bench.seed,
-                     "started", started, "machine", be_fingerprint(&session->rig));
+                     "gap_ns", session->bench.pattern.gap_ns, "cache",
+                     session->bench.pattern.cold_cache ? "cold" : "warm", "started", started,
+                     "machine", be_fingerprint(&session->rig));
 }
 
 be_status cli_session_open(cli_session *session, const cli_options *options, const char *folder,
@@ -66,6 +68,7 @@ be_status cli_session_open(cli_session *session, const cli_options *options, con
                                 .isa = session->rig.machine.isa,
                                 .pin = options->choices.pin,
                                 .settings = options->settings,
+                                .pattern = options->pattern,
                                 .quick = options->quick,
                                 .precision = 0.02,
 

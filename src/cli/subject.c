@@ -1,5 +1,6 @@
 #include "cli/subject.h"
 
+#include "cli/profiles.h"
 #include "exec/plugin.h"
 #include "input/bytes.h"
 #include "kernels/workloads.h"
@@ -50,9 +51,55 @@ void cli_free_input(be_input *input) {
         free(input->data[i]);
 }
 
-be_status cli_check_problem(const be_problem *problem, be_error *error) {
+/* Fails for parameters and input that the workload would refuse at any size. */
+static be_status check_problem(const be_problem *problem, be_error *error) {
     be_task task;
     return be_task_plan(&task, NULL, problem, 1, error) == BE_INVALID ? BE_INVALID : BE_OK;
+}
+
+be_status cli_loose_problem(const cli_options *options, const be_workload *workload,
+                            const be_input *input, bool *taken, be_problem *problem,
+                            be_error *error) {
+    *problem = be_problem_of(workload, options->seed, BE_ISA_PORTABLE);
+    problem->input = input;
+    for (size_t i = 0; i < options->setting_count; i++) {
+        if (be_problem_takes(problem, options->settings[i])) {
+            BE_TRY(be_problem_set(problem, options->settings[i], error));
+            taken[i] = true;
+        }
+    }
+    return check_problem(problem, error);
+}
+
+be_status cli_check_taken(const cli_options *options, const bool *taken, be_error *error) {
+    for (size_t i = 0; i < options->setting_count; i++)
+        if (!taken[i])
+            return BE_FAIL(error, BE_INVALID,
+                           "--param %s: no workload has such a parameter; see 'breakeven list'",
+                           options->settings[i]);
+    return BE_OK;
+}
+
+/* A damaged profile stops only a command that asked for auto by name. */
+static be_status find_tuning(const cli_options *options, cli_profile *profile, be_problem *problem,
+                             be_error *error) {
+    const be_choices *choices = &options->choices;
+    bool named = options->profile != NULL;
+    for (size_t i = 0; i < choices->executor_count; i++)
+        named |= choices->executors[i]->resolve != NULL;
+    if (!named && (choices->executor_count || options->command != CLI_SWEEP))
+        return BE_OK;
+    if (cli_profile_open(options, profile, error) != BE_OK)
+        return named ? BE_FAILED : BE_OK;
+    const be_tuning *tuning = cli_profile_find(profile, problem->workload.name);
+    json_t *doubts = json_array();
+    if (tuning)
+        cli_profile_doubts(profile, tuning, problem, options->pattern, doubts);
+    if (named)
+        cli_warn(doubts);
+    problem->tuning = named || json_array_size(doubts) == 0 ? tuning : NULL;
+    json_decref(doubts);
+    return BE_OK;
 }
 
 be_status cli_with_problem(const cli_options *options,
@@ -67,9 +114,13 @@ be_status cli_with_problem(const cli_options *options,
     be_status status = cli_load_input(options, &workload, &input, error);
     problem.input = options->input ? &input : NULL;
     if (status == BE_OK)
-        status = cli_check_problem(&problem, error);
+        status = check_problem(&problem, error);
+    cli_profile profile = {0};
+    if (status == BE_OK)
+        status = find_tuning(options, &profile, &problem, error);
     if (status == BE_OK)
         status = body(options, &problem, error);
+    be_profile_free(profile.loaded);
     cli_free_input(&input);
     return status;
 }

@@ -12,8 +12,12 @@ be_status cli_load_input(const cli_options *options, const be_workload *workload
                          be_error *error);
 void cli_free_input(be_input *input);
 
-/* Fails for parameters and input that the workload would refuse at any size. */
-be_status cli_check_problem(const be_problem *problem, be_error *error);
+/* For commands with several workloads: the problem with those of the --params that it has, which
+ * are marked in taken. cli_check_taken then fails for any that no workload had. */
+be_status cli_loose_problem(const cli_options *options, const be_workload *workload,
+                            const be_input *input, bool *taken, be_problem *problem,
+                            be_error *error);
+be_status cli_check_taken(const cli_options *options, const bool *taken, be_error *error);
 
 /* Calls body with the first operand's problem, which must have every --param. Its instruction set
  * is for the session to fill in. */

@@ -12,7 +12,7 @@ static be_status measure(const void *sweep, be_bench *bench, be_error *error) {
 
 static bool wants_gpu(const be_choices *choices) {
     for (size_t i = 0; i < choices->executor_count; i++)
-        if (choices->executors[i]->on_gpu)
+        if (!be_executor_is_cpu(choices->executors[i]))
             return true;
     return choices->executor_count == 0;
 }
@@ -25,7 +25,8 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
                       .every_size = options->sizes.count && options->budget_ns == 0};
     if (!sweep.sizes.count)
         be_list_add_range(&sweep.sizes, 1, be_problem_largest(problem), BE_STEPS_SIZES);
-    BE_TRY(be_field_plan(&session->rig.machine, &options->choices, &sweep.field, error));
+    BE_TRY(be_field_plan(&session->rig.machine, &options->choices, problem->tuning != NULL,
+                         &sweep.field, error));
     const cli_study study = {.name = problem->workload.name,
                              .kind = BE_SWEEP_KIND,
                              .command = session->command.text,
@@ -36,7 +37,7 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
                              .context = &sweep};
     BE_TRY(cli_session_study(session, &study, error));
     BE_TRY(be_journal_finish(&session->journal, error));
-    const cli_publication how = {.folder = options->out, .json = options->json, .one_sweep = true};
+    const cli_publication how = {.folder = options->out, .json = options->json, .one_study = true};
     BE_TRY(cli_publish(&session->journal.results, &how, error));
     if (be_journal_study(&session->journal)->count == 0)
         return BE_FAIL(error, BE_FAILED, "no size could be measured");

@@ -1,8 +1,9 @@
 #include "exec/executor.h"
 
 const be_executor *const be_executors[] = {
-    &be_executor_serial,       &be_executor_spawn,    &be_executor_pool,   &be_executor_gpu,
-    &be_executor_gpu_resident, &be_executor_gpu_cold, &be_executor_hybrid, NULL,
+    &be_executor_serial, &be_executor_spawn,        &be_executor_pool,
+    &be_executor_gpu,    &be_executor_gpu_resident, &be_executor_gpu_cold,
+    &be_executor_hybrid, &be_executor_auto,         NULL,
 };
 
 const char *const be_phase_names[BE_PHASES] = {
@@ -16,6 +17,9 @@ const char *const be_phase_names[BE_PHASES] = {
 const char *const be_memory_names[BE_MEMORY_KINDS] = {[BE_MEMORY_PINNED] = "pinned",
                                                       [BE_MEMORY_PAGEABLE] = "pageable",
                                                       [BE_MEMORY_PLAIN] = "pageable-plain"};
+
+const char *const be_wait_names[BE_WAITS] = {
+    [BE_WAIT_DEFAULT] = "default", [BE_WAIT_SPIN] = "spin", [BE_WAIT_SLEEP] = "sleep"};
 
 const be_executor *be_executor_find(const char *name) {
     const be_executor *const *executor = be_executors;
@@ -52,7 +56,8 @@ be_text be_config_label(const be_config *config) {
                          config->streams == 1 ? "" : "s");
     if (executor->streamed && config->memory != BE_MEMORY_PINNED)
         label = be_textf("%s, %s", label.text, be_memory_names[config->memory]);
-    return label;
+    return config->wait ? be_textf("%s, always %s", label.text, be_wait_names[config->wait])
+                        : label;
 }
 
 be_text be_config_phrase(const be_config *config) {

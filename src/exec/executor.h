@@ -29,6 +29,10 @@ typedef enum be_memory {
     BE_MEMORY_KINDS
 } be_memory;
 
+/* How a pool waits between calls. */
+typedef enum be_wait { BE_WAIT_DEFAULT, BE_WAIT_SPIN, BE_WAIT_SLEEP, BE_WAITS } be_wait;
+
+extern const char *const be_wait_names[BE_WAITS];
 extern const char *const be_phase_names[BE_PHASES];
 extern const char *const be_memory_names[BE_MEMORY_KINDS];
 
@@ -41,6 +45,7 @@ typedef struct be_config {
     be_pin pin;
     be_memory memory;
     uint64_t chunk; /* items; 0 leaves the cut to the executor */
+    be_wait wait;
 } be_config;
 
 /* A configuration, ready to run on a task. */
@@ -69,6 +74,8 @@ struct be_executor {
     bool on_gpu;
     bool fresh; /* has no run: each profile is a whole, checked call in a new process */
 
+    /* If set, it has none of the other functions: it names the configuration that runs instead. */
+    be_status (*resolve)(const be_task *task, be_config *config, be_error *error);
     be_status (*admit)(const be_task *task, be_error *error); /* optional: may decline a task */
     be_runner_fn *open;
     be_runner_fn *enter; /* optional: gets ready after another runner has used the task */
@@ -81,11 +88,16 @@ struct be_executor {
 };
 
 extern const be_executor be_executor_serial, be_executor_spawn, be_executor_pool, be_executor_gpu,
-    be_executor_gpu_resident, be_executor_gpu_cold, be_executor_hybrid;
+    be_executor_gpu_resident, be_executor_gpu_cold, be_executor_hybrid, be_executor_auto;
 
 /* Whether it computes on the CPU and on the GPU at once. */
 static inline bool be_executor_shares(const be_executor *executor) {
     return executor->threaded && executor->on_gpu;
+}
+
+/* Whether it is sure to leave the GPU alone. */
+static inline bool be_executor_is_cpu(const be_executor *executor) {
+    return !executor->on_gpu && !executor->resolve;
 }
 
 /* Ends with NULL. */
@@ -96,6 +108,8 @@ const be_executor *be_executor_find(const char *name);
 
 /* The same configuration without the settings that its executor ignores. */
 be_config be_config_trim(be_config config);
+
+be_status be_config_of_choice(const be_choice *choice, be_config *config, be_error *error);
 
 /* "serial", "pool of 8", "gpu, 4 streams, pageable". */
 be_text be_config_label(const be_config *config);

@@ -67,3 +67,12 @@ be_status be_problem_set(be_problem *problem, const char *setting, be_error *err
 uint64_t be_problem_largest(const be_problem *problem) {
     return BE_MAX(problem->workload.default_size, problem->input ? problem->input->size : 0);
 }
+
+be_text be_problem_parameters(const be_problem *problem) {
+    be_text text = be_textf("%s", problem->input ? "own input" : "");
+    for (unsigned i = 0; i < be_param_count(&problem->workload); i++)
+        if (problem->params[i] != problem->workload.params[i].preset)
+            text = be_textf("%s%s%s=%.15g", text.text, *text.text ? ", " : "",
+                            problem->workload.params[i].name, problem->params[i]);
+    return text;
+}

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 
+#include <breakeven/profile.h>
 #include <breakeven/workload.h>
 
 typedef struct be_problem {
@@ -11,7 +12,8 @@ typedef struct be_problem {
     double params[BE_MAX_PARAMS];
     uint64_t seed;
     be_isa isa;
-    const be_input *input; /* NULL: the data is generated */
+    const be_input *input;   /* NULL: the data is generated */
+    const be_tuning *tuning; /* for the auto executor; may be NULL */
 } be_problem;
 
 be_problem be_problem_of(const be_workload *workload, uint64_t seed, be_isa isa);
@@ -23,6 +25,9 @@ unsigned be_param_count(const be_workload *workload);
 
 /* Whether the workload has the parameter that "KEY=VALUE" names. */
 bool be_problem_takes(const be_problem *problem, const char *setting);
+
+/* What sets it apart from the default problem: "degree=4", or "own input". */
+be_text be_problem_parameters(const be_problem *problem);
 
 /* Applies "KEY=VALUE". */
 be_status be_problem_set(be_problem *problem, const char *setting, be_error *error);

@@ -6,7 +6,9 @@
 
 #include <stdlib.h>
 
-be_status be_runner_admit(const be_task *task, const be_config *config, be_error *error) {
+static be_status resolve(const be_task *task, be_config *config, be_error *error) {
+    if (config->executor->resolve)
+        BE_TRY(config->executor->resolve(task, config, error));
     if (config->executor->on_gpu)
         BE_TRY(be_mirror_admit(task, error));
     if (config->executor->admit)
@@ -16,11 +18,16 @@ be_status be_runner_admit(const be_task *task, const be_config *config, be_error
     return BE_OK;
 }
 
+be_status be_runner_admit(const be_task *task, const be_config *config, be_error *error) {
+    be_config resolved = *config;
+    return resolve(task, &resolved, error);
+}
+
 be_status be_runner_open(be_runner *runner, be_task *task, const be_config *config,
                          be_error *error) {
     *runner = (be_runner){.task = task, .config = *config};
-    BE_TRY(be_runner_admit(task, config, error));
-    return config->executor->open(runner, error);
+    BE_TRY(resolve(task, &runner->config, error));
+    return runner->config.executor->open(runner, error);
 }
 
 void be_runner_close(be_runner *runner) {
@@ -65,8 +72,11 @@ be_status be_runner_verify(be_runner *runner, be_error *error) {
 }
 
 be_status be_runner_add_pool(be_runner *runner, be_error *error) {
-    const be_pool_options options = {
-        .threads = runner->config.threads, .pin = runner->config.pin, .spin_ns = -1};
+    static const int64_t spins_ns[BE_WAITS] = {
+        [BE_WAIT_DEFAULT] = -1, [BE_WAIT_SPIN] = INT64_MAX, [BE_WAIT_SLEEP] = 0};
+    const be_pool_options options = {.threads = runner->config.threads,
+                                     .pin = runner->config.pin,
+                                     .spin_ns = spins_ns[runner->config.wait]};
     const be_machine *machine = &runner->task->rig->machine;
     const int64_t start_ns = be_now_ns();
     BE_TRY(be_pool_create_on(machine, &options, &runner->pool, error));

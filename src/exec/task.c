@@ -32,6 +32,7 @@ static uint64_t lay_out_role(be_task *task, be_role role, uint64_t offset) {
 be_status be_task_plan(be_task *task, be_rig *rig, const be_problem *problem, uint64_t size,
                        be_error *error) {
     *task = (be_task){.workload = &problem->workload,
+                      .tuning = problem->tuning,
                       .rig = rig,
                       .job = {.size = size,
                               .units = size,

@@ -44,6 +44,7 @@ struct be_task {
     be_partial result;
     be_job job;
     const be_workload *workload;
+    const be_tuning *tuning;
     be_rig *rig;
 
     /* One mapping holds the buffers in the order of their roles. */

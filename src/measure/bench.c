@@ -47,7 +47,8 @@ double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, 
                                 .disturbed = disturbed,
                                 .random = &bench->order,
                                 .budget_ns = budget_ns,
-                                .precision = bench->precision};
+                                .precision = bench->precision,
+                                .drop_losers = bench->drop_losers};
     bench->races++;
     return be_sample(&sampler, contenders, count);
 }

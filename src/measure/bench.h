@@ -2,6 +2,7 @@
 #ifndef BE_MEASURE_BENCH_H
 #define BE_MEASURE_BENCH_H
 
+#include "measure/pattern.h"
 #include "measure/sampler.h"
 #include "results/journal.h"
 
@@ -15,7 +16,10 @@ typedef struct be_bench {
     be_pin pin;
     const char *const *settings; /* "KEY=VALUE" for any workload that has KEY; ends with NULL */
     const be_input *input;       /* for the one workload being swept; may be NULL */
+    const be_profile *profile;   /* gives sweeps an auto line; may be NULL */
+    be_pattern pattern;
     bool quick;
+    bool drop_losers; /* for the race in hand */
     double precision;
     int64_t deadline_ns;
     void (*progress)(void *context, const char *activity); /* optional */
@@ -34,7 +38,8 @@ void be_bench_progress(const be_bench *bench, const char *activity);
 be_status be_bench_problem(const be_bench *bench, const be_workload *workload, be_problem *problem,
                            be_error *error);
 
-/* Samples the contenders on the real clock, as one new race. Returns the mean time of a round. */
+/* Samples the contenders on the real clock, as one new race. Returns the least that this could have
+ * taken. */
 double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns);
 
 /* Writes the contender's samples into the measurement and journals it as part of the latest race.

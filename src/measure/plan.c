@@ -35,8 +35,8 @@ static bool add_executor(const be_choices *choices, const be_list *threads,
     return room;
 }
 
-be_status be_field_plan(const be_machine *machine, const be_choices *choices, be_field *field,
-                        be_error *error) {
+be_status be_field_plan(const be_machine *machine, const be_choices *choices, bool tuned,
+                        be_field *field, be_error *error) {
     be_list threads = choices->threads;
     if (!threads.count)
         be_list_add_range(&threads, BE_MIN(2, machine->usable_cpus), machine->usable_cpus,
@@ -47,6 +47,8 @@ be_status be_field_plan(const be_machine *machine, const be_choices *choices, be
         choices->executor_count ? choices->executors : be_executors;
     for (size_t i = 0; choices->executor_count ? i < choices->executor_count : !!executors[i];
          i++) {
+        if (executors[i]->resolve && !tuned && !choices->executor_count)
+            continue;
         if (executors[i] != &be_executor_serial || serial_named)
             room &= add_executor(choices, &threads, executors[i], field);
         serial_named |= executors[i] == &be_executor_serial;

@@ -63,7 +63,11 @@ static be_status record(be_bench *bench, const be_race *race, heat *field, size_
     measurement.entrant = entry->entrant;
     measurement.stage = race->stage;
     measurement.serves = race->serves;
-    return be_bench_record(bench, contender, &measurement, error);
+    if (!race->receive)
+        return be_bench_record(bench, contender, &measurement, error);
+    measurement.samples = contender->samples;
+    race->receive(race->receiver, &measurement);
+    return BE_OK;
 }
 
 /* All share one copy of the data, so its pages go where the widest CPU entry wants them. */
@@ -85,20 +89,22 @@ static be_status run_heat(be_bench *bench, be_race *race, be_task *task, heat *f
     const double startup_ns = bench->rig->gpu.startup_ns;
     BE_TRY(open_task(bench, task, field, error));
     for (size_t i = 0; i < field->count; i++)
-        be_entrant_open(&field->entrants[i], task, &field->entries[i]->config,
+        be_entrant_open(&field->entrants[i], task, &field->entries[i]->config, bench->pattern,
                         &field->contenders[i]);
     /* CUDA starts only once, so it is no part of what a race costs. */
     const double prepare_ns = be_since_ns(start_ns) - (bench->rig->gpu.startup_ns - startup_ns);
-    const double round_ns =
+    bench->drop_losers = race->drop_losers;
+    const double sampling_ns =
         be_bench_sample(bench, field->contenders, field->count,
                         BE_MAX(race->budget_ns - prepare_ns, race->budget_ns / 2));
-    race->least_ns = prepare_ns + (BE_MIN_SAMPLES + 0.5) * round_ns;
+    const int64_t sampled_ns = be_now_ns();
     for (size_t i = 0; i < field->count; i++) {
         be_entrant_recheck(&field->entrants[i], &field->contenders[i]);
         if (race->profile)
             be_entrant_profile(&field->entrants[i], &field->contenders[i]);
         BE_TRY(record(bench, race, field, i, error));
     }
+    race->least_ns = prepare_ns + sampling_ns + be_since_ns(sampled_ns);
     return BE_OK;
 }
 

@@ -32,6 +32,9 @@ typedef struct be_race {
     be_stage stage;
     be_pair serves;
     be_delivery delivery;
+    bool drop_losers; /* then some have too few samples to journal, so set receive */
+    void (*receive)(void *receiver, const be_measurement *measurement); /* instead of the journal */
+    void *receiver;
 
     double least_ns; /* out: what the race would have cost with the fewest rounds */
 } be_race;

@@ -3,6 +3,8 @@
  * of one contender lie far enough apart to count as independent. */
 #include "measure/sampler.h"
 
+#include <math.h>
+
 /* Long enough that reading the clock adds less than 0.1%. */
 static const double batch_ns = 100e3;
 static const uint64_t largest_batch = 1 << 24;
@@ -33,9 +35,11 @@ static be_status size_batch(const be_sampler *sampler, be_contender *who) {
         BE_TRY(time_calls(sampler, who, *batch, &time));
         if (time.wall_ns > 100 * batch_ns)
             break;
-        long_enough = time.counted_ns >= batch_ns ? long_enough + 1 : 0;
+        /* What a self-timed contender does between its calls must not make a turn endless. */
+        const double length_ns = BE_MAX(time.counted_ns, time.wall_ns / 20);
+        long_enough = length_ns >= batch_ns ? long_enough + 1 : 0;
         if (!long_enough)
-            *batch *= time.counted_ns * 16 < batch_ns ? 8 : 2;
+            *batch *= length_ns * 16 < batch_ns ? 8 : 2;
     }
     return BE_OK;
 }
@@ -64,12 +68,15 @@ static be_status warm_up_and_sample(const be_sampler *sampler, be_contender *who
     BE_TRY(time_calls(sampler, who, samples->batch, &time));
     const cpu_reading after = read_cpu(sampler, who);
     who->busy_cpus[samples->count] =
-        (double)(after.cpu_ns - before.cpu_ns) / (double)BE_MAX(1, after.at_ns - before.at_ns);
+        (double)(after.cpu_ns - before.cpu_ns) /
+        BE_MAX(1, who->self_timed ? time.counted_ns : (double)(after.at_ns - before.at_ns));
     samples->ns[samples->count++] = time.counted_ns / (double)samples->batch;
     return BE_OK;
 }
 
 static void take_turn(const be_sampler *sampler, be_contender *who) {
+    if (who->dropped)
+        return;
     if (who->status == BE_OK && who->enter)
         who->status = who->enter(who->self, &who->error);
     if (who->status != BE_OK)
@@ -92,7 +99,7 @@ static void run_round(const be_sampler *sampler, be_contender *contenders, size_
 
 static bool all_precise(const be_sampler *sampler, const be_contender *contenders, size_t count) {
     for (const be_contender *who = contenders; who < contenders + count; who++) {
-        if (who->status != BE_OK)
+        if (who->status != BE_OK || who->dropped)
             continue;
         if (who->samples.count < ROUNDS_BEFORE_PRECISION)
             return false;
@@ -103,11 +110,29 @@ static bool all_precise(const be_sampler *sampler, const be_contender *contender
     return true;
 }
 
+/* The more rounds there have been, the smaller a gap needs to be to count as clear. The best is
+ * judged by its slow side and each other by its fast side, so that one spike drops nobody. */
+static void drop_losers(be_contender *contenders, size_t count, size_t rounds) {
+    const double factor = rounds < 3 ? 4 : rounds < BE_MIN_SAMPLES ? 1.5 : 1.1;
+    double best_ns = INFINITY;
+    for (int dropping = 0; dropping < 2; dropping++) {
+        for (be_contender *who = contenders; who < contenders + count; who++) {
+            if (who->status != BE_OK || who->dropped || who->aside)
+                continue;
+            const be_interval time = be_median(who->samples.ns, who->samples.count);
+            best_ns = BE_MIN(best_ns, rounds < BE_MIN_SAMPLES ? time.median : time.high);
+            /* A cheap loser is given three samples, to predict its time from. */
+            who->dropped =
+                dropping && time.low > factor * best_ns && (rounds >= 3 || time.low > 2e6);
+        }
+    }
+}
+
 double be_sample(const be_sampler *sampler, be_contender *contenders, size_t count) {
     const int64_t start_ns = sampler->now_ns(sampler->context);
     sampler->disturbed(sampler->context, 0);
     be_stop stop = BE_STOPS;
-    double spent_ns = 0;
+    double spent_ns = 0, least_ns = 0;
     size_t rounds = 0;
     while (stop == BE_STOPS) {
         run_round(sampler, contenders, count, rounds);
@@ -116,11 +141,13 @@ double be_sample(const be_sampler *sampler, be_contender *contenders, size_t cou
         for (size_t i = 0; i < count; i++)
             contenders[i].samples.flagged[rounds] = disturbed;
         spent_ns += round_ns;
-        rounds++;
+        if (++rounds <= BE_MIN_SAMPLES)
+            least_ns = spent_ns;
+        if (sampler->drop_losers)
+            drop_losers(contenders, count, rounds);
         if (all_precise(sampler, contenders, count))
             stop = BE_STOP_PRECISION;
-        else if (rounds >= BE_MIN_SAMPLES &&
-                 spent_ns + spent_ns / (double)rounds > sampler->budget_ns)
+        else if (rounds >= BE_MIN_SAMPLES && spent_ns + round_ns > sampler->budget_ns)
             stop = BE_STOP_BUDGET;
         else if (rounds == BE_MAX_SAMPLES)
             stop = BE_STOP_ROUNDS;
@@ -130,5 +157,5 @@ double be_sample(const be_sampler *sampler, be_contender *contenders, size_t cou
         if (who->samples.count)
             who->samples.busy_cpus = be_median(who->busy_cpus, who->samples.count).median;
     }
-    return spent_ns / (double)rounds;
+    return least_ns;
 }

@@ -16,6 +16,9 @@ typedef struct be_contender {
     bool single; /* a sample is one call with no warm-up: the call is cold by design */
     bool apart;  /* switching between these and the rest is slow, so they are kept together */
 
+    bool aside; /* it is no rival to the rest: it never drops them, nor they it */
+
+    bool dropped;     /* as a clear loser, with the samples that it had by then */
     be_status status; /* one that has failed, before or during sampling, is left out from then on */
     be_error error;
     be_samples samples;
@@ -30,9 +33,11 @@ typedef struct be_sampler {
     be_random *random;
     double budget_ns; /* BE_MIN_SAMPLES rounds are run even if they take longer */
     double precision; /* enough when every interval is within this share of its median */
+    bool drop_losers;
 } be_sampler;
 
-/* Fills in each contender's samples or its failure. Returns the mean time of a round. */
+/* Fills in each contender's samples or its failure. Returns what the rounds that it could not do
+ * without took. */
 double be_sample(const be_sampler *sampler, be_contender *contenders, size_t count);
 
 #endif

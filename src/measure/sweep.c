@@ -8,24 +8,11 @@
 static const double grid_share = 0.6; /* of a sweep's time; the rest refines and confirms */
 static const double cold_share = 0.4; /* the most that fresh processes may take */
 
-/* Large sizes have fewer rounds for the same time, so they get somewhat more of it. */
-static double share_of_rest(const be_list *sizes, size_t at) {
-    double weights = 0;
-    for (size_t i = at; i < sizes->count; i++)
-        weights += pow((double)sizes->values[i] / (double)sizes->values[at], 0.15);
-    return 1 / weights;
-}
-
-/* Only the part of the cost that grew with the last step is expected to grow again. The grid is
- * worth a small overrun, which later experiments make up for. */
+/* The grid is worth a small overrun, which later experiments make up for. */
 static bool fits_budget(const be_bench *bench, const be_sweep *sweep, size_t at,
                         const double *least_ns, double budget_ns) {
-    if (sweep->every_size || at < 2)
-        return true;
-    const uint64_t *size = sweep->sizes.values + at;
-    const double growth = (double)(size[0] - size[-1]) / (double)(size[-1] - size[-2]);
-    const double cost_ns = least_ns[at - 1] + fmax(0, least_ns[at - 1] - least_ns[at - 2]) * growth;
-    return least_ns[at - 1] < 50e6 || cost_ns < be_bench_left_ns(bench) + budget_ns / 5;
+    return sweep->every_size || be_next_cost_ns(&sweep->sizes, at, least_ns) <
+                                    be_bench_left_ns(bench) + fmax(budget_ns / 5, 50e6);
 }
 
 static be_status skip_rest(be_bench *bench, be_sweep *sweep, size_t at, const be_race *race,
@@ -43,7 +30,7 @@ static be_status run_grid(be_bench *bench, be_sweep *sweep, be_pair serves, doub
         const double grid_left_ns = be_bench_left_ns(bench) - (1 - grid_share) * budget_ns;
         be_race race = {.problem = sweep->problem,
                         .size = sweep->sizes.values[at],
-                        .budget_ns = grid_left_ns * share_of_rest(&sweep->sizes, at),
+                        .budget_ns = grid_left_ns * be_share_of_rest(&sweep->sizes, at),
                         .profile = at == 0 || at + 1 == sweep->sizes.count,
                         .serves = serves};
         if (!serves.challenger && !fits_budget(bench, sweep, at, least_ns, budget_ns))
@@ -89,7 +76,7 @@ static be_status run_cold(be_bench *bench, const be_sweep *sweep, int entrant, b
     for (size_t i = cold.field.count - 1; i > 0; i--) {
         be_entry *entry = &cold.field.at[i];
         const be_executor *executor = entry->config.executor;
-        entry->out |= (int)i != entrant && (executor->on_gpu || executor == after);
+        entry->out |= (int)i != entrant && (!be_executor_is_cpu(executor) || executor == after);
         after = executor;
     }
     const int64_t deadline_ns = bench->deadline_ns;

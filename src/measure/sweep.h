@@ -2,7 +2,7 @@
 #ifndef BE_MEASURE_SWEEP_H
 #define BE_MEASURE_SWEEP_H
 
-#include "base/parse.h"
+#include "measure/grid.h"
 #include "measure/race.h"
 
 typedef struct be_sweep {

@@ -23,20 +23,16 @@ static be_path path_of(const be_plot *plot, const char *ending) {
     return be_pathf("%s/%s.%s", plot->section->canvas->folder, plot->name.text, ending);
 }
 
-/* The name appears in the script, so it keeps to letters, digits and dashes. */
-static be_text safe_name(const char *study, const char *topic) {
-    be_text name = be_textf("%.80s%s%.80s", *study ? study : "plot", *topic ? "-" : "", topic);
-    for (char *at = name.text; *at; at++)
-        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", *at))
-            *at = at == name.text ? '_' : '-';
-    return name;
-}
-
 bool be_plot_open(be_plot *plot, be_section *section, const char *topic, const char *title) {
     if (!section->canvas->folder)
         return false;
-    *plot = (be_plot){
-        .section = section, .title = title, .name = safe_name(section->study->name, topic)};
+    *plot =
+        (be_plot){.section = section,
+                  .title = title,
+                  .name = be_safe_name(
+                      be_textf("%.80s%s%s", *section->study->name ? section->study->name : "plot",
+                               *topic ? "-" : "", topic)
+                          .text)};
     for (size_t i = 0; i < BE_COUNT(plot->drafts); i++) {
         be_error error;
         const be_status status =
@@ -91,16 +87,9 @@ static be_status run_gnuplot(const be_plot *plot, int output, int complaints, be
     TEMP_FAILURE_RETRY(waitpid(pid, &how, 0));
     if (how == 0 && lseek(output, 0, SEEK_END) > 0)
         return BE_OK;
-    char said[400] = "";
-    const off_t from = lseek(complaints, 0, SEEK_END) - (off_t)sizeof said + 1;
-    ssize_t length = pread(complaints, said, sizeof said - 1, BE_MAX(0, from));
-    while (length > 0 && said[length - 1] == '\n')
-        said[--length] = '\0';
-    const char *last_line = strrchr(said, '\n');
+    const be_text said = be_last_line(complaints);
     return BE_FAIL(error, BE_FAILED, "gnuplot failed on %s: %s", path_of(plot, "gp").text,
-                   last_line ? last_line + 1
-                   : *said   ? said
-                             : "it drew nothing");
+                   *said.text ? said.text : "it drew nothing");
 }
 
 static be_status draw(const be_plot *plot, be_error *error) {

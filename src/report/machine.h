@@ -2,7 +2,7 @@
 #ifndef BE_REPORT_MACHINE_H
 #define BE_REPORT_MACHINE_H
 
-#include "results/json.h"
+#include "base/json.h"
 
 /* Rows of "name\tdescription". The caller owns them. */
 json_t *be_machine_rows(const json_t *machine);

@@ -9,7 +9,8 @@ void be_section_init(be_section *section, const be_study *study, be_canvas *canv
                             .headlines = json_array(),
                             .remarks = json_array(),
                             .plots = json_array(),
-                            .tables = json_array()};
+                            .tables = json_array(),
+                            .findings = json_object()};
 }
 
 void be_section_free(be_section *section) {
@@ -17,6 +18,7 @@ void be_section_free(be_section *section) {
     json_decref(section->remarks);
     json_decref(section->plots);
     json_decref(section->tables);
+    json_decref(section->findings);
 }
 
 __attribute__((format(printf, 2, 0))) static void append(json_t *list, const char *format,

@@ -20,6 +20,7 @@ typedef struct be_section {
     json_t *remarks;   /* further sentences */
     json_t *plots;     /* {"file", "title"} */
     json_t *tables;    /* {"title", "rows"}; a row is cells joined by tabs, the first the heading */
+    json_t *findings;  /* an object, for --json */
     bool table_is_answer; /* its first table belongs in the summary */
 } be_section;
 

@@ -139,7 +139,7 @@ static void tabulate_phases(be_section *section) {
                             "configuration\tsize\tone call\tits phases, timed apart\tpaid once");
         const be_text how = be_executor_shares(m->config.executor)
                                 ? be_textf("%.0f%% on the GPU", 100 * m->gpu_share)
-                                : be_textf("%s", m->shortcut);
+                                : be_textf("%s", *m->picked ? m->picked : m->shortcut);
         be_row(rows, "%s%s%s%s\t%s\t%s\t%s\t%s", m->label, *how.text ? " (" : "", how.text,
                *how.text ? ")" : "", be_format_count((double)m->size).text,
                be_format_ns(m->time.median).text, be_format_phases(&m->phases, m).text,
@@ -147,18 +147,7 @@ static void tabulate_phases(be_section *section) {
     }
 }
 
-void be_present_sweep(be_section *section) {
-    be_judgements judgements;
-    be_judge(section->study, &judgements);
-    be_present_verdicts(&judgements, section);
-    plot_sweep(&judgements, section);
-    tabulate_models(section);
-    tabulate_phases(section);
-}
-
-json_t *be_sweep_to_json(const be_study *study) {
-    be_judgements judgements;
-    be_judge(study, &judgements);
+static json_t *sweep_to_json(const be_study *study, const be_judgements *judgements) {
     json_t *models = json_array(), *measurements = json_array();
     for (int entrant = 0; entrant < BE_MAX_ENTRANTS; entrant++) {
         be_model model;
@@ -175,6 +164,17 @@ json_t *be_sweep_to_json(const be_study *study) {
         json_object_del(json, "samples_ns");
         json_array_append_new(measurements, json);
     }
-    return json_pack("{so so so}", "break_even", be_verdicts_to_json(&judgements), "models", models,
-                     "measurements", measurements);
+    return json_pack("{ss so so so}", "workload", study->name, "break_even",
+                     be_verdicts_to_json(judgements), "models", models, "measurements",
+                     measurements);
+}
+
+void be_present_sweep(be_section *section) {
+    be_judgements judgements;
+    be_judge(section->study, &judgements);
+    be_present_verdicts(&judgements, section);
+    plot_sweep(&judgements, section);
+    tabulate_models(section);
+    tabulate_phases(section);
+    json_object_update_new(section->findings, sweep_to_json(section->study, &judgements));
 }

@@ -6,7 +6,4 @@
 /* A sweep's verdicts, its three plots, its cost models and its phases. */
 void be_present_sweep(be_section *section);
 
-/* The same findings as the keys "break_even", "models" and "measurements". */
-json_t *be_sweep_to_json(const be_study *study);
-
 #endif

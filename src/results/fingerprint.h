@@ -1,8 +1,8 @@
 #ifndef BE_RESULTS_FINGERPRINT_H
 #define BE_RESULTS_FINGERPRINT_H
 
+#include "base/json.h"
 #include "exec/task.h"
-#include "results/json.h"
 
 /* The machine and allocation, as `breakeven machine --json` prints them and results record them. */
 json_t *be_fingerprint(const be_rig *rig);

@@ -51,7 +51,7 @@ be_status be_folder_lock(const char *folder, int *lock, be_error *error) {
 static bool is_worth_keeping(const be_results *results) {
     size_t measurements = 0;
     for (size_t i = 0; i < results->count; i++)
-        measurements += results->studies[i].count;
+        measurements += results->studies[i].count + json_object_size(results->studies[i].facts);
     return measurements && be_results_complete(results);
 }
 

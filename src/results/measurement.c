@@ -53,11 +53,11 @@ static json_t *samples_to_json(const be_samples *samples) {
 }
 
 static json_t *config_to_json(const be_config *config) {
-    return json_pack("{ss? si si ss ss sI}", "executor",
+    return json_pack("{ss? si si ss ss sI ss}", "executor",
                      config->executor ? config->executor->name : NULL, "threads",
                      (int)config->threads, "streams", (int)config->streams, "pin",
                      be_pin_names[config->pin], "memory", be_memory_names[config->memory], "chunk",
-                     (json_int_t)config->chunk);
+                     (json_int_t)config->chunk, "wait", be_wait_names[config->wait]);
 }
 
 json_t *be_measurement_to_json(const be_measurement *m) {
@@ -72,6 +72,8 @@ json_t *be_measurement_to_json(const be_measurement *m) {
                         (json_int_t)m->input_bytes, "output_bytes", (json_int_t)m->output_bytes,
                         "phases_ns", phases_to_json(&m->phases), "one_off_ns",
                         phases_to_json(&m->one_off)));
+    if (m->picked && *m->picked)
+        json_object_set_new(json, "picked", be_json_text(m->picked));
     if (m->shortcut && *m->shortcut)
         json_object_set_new(json, "shortcut", be_json_text(m->shortcut));
     if (m->config.executor && be_executor_shares(m->config.executor))
@@ -138,6 +140,7 @@ static be_status config_from_json(json_t *json, be_config *config, be_error *err
     BE_TRY(read_count(json, "streams", BE_MAX_STREAMS, &streams, error));
     BE_TRY(read_choice(json, "pin", be_pin_names, BE_COUNT(be_pin_names), &pin, error));
     BE_TRY(read_choice(json, "memory", be_memory_names, BE_MEMORY_KINDS, &memory, error));
+    BE_TRY(read_choice(json, "wait", be_wait_names, BE_WAITS, &config->wait, error));
     config->threads = (unsigned)threads;
     config->streams = (unsigned)streams;
     config->pin = pin;
@@ -164,6 +167,7 @@ be_status be_measurement_from_json(json_t *json, be_measurement *m, be_error *er
     *m = (be_measurement){.label = be_json_string_at(json, "label"),
                           .group = be_json_string_at(json, "group"),
                           .pinned = strcmp(be_json_string_at(json, "binding"), "pinned") == 0,
+                          .picked = be_json_string_at(json, "picked"),
                           .shortcut = be_json_string_at(json, "shortcut"),
                           .gpu_share = fmin(fmax(be_json_number_at(json, "gpu_share"), 0), 1),
                           .verified = json_is_true(json_object_get(json, "verified")),

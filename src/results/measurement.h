@@ -2,9 +2,9 @@
 #ifndef BE_RESULTS_MEASUREMENT_H
 #define BE_RESULTS_MEASUREMENT_H
 
+#include "base/json.h"
 #include "base/median.h"
 #include "exec/executor.h"
-#include "results/json.h"
 
 typedef enum be_stop { BE_STOP_PRECISION, BE_STOP_BUDGET, BE_STOP_ROUNDS, BE_STOPS } be_stop;
 typedef enum be_stage { BE_STAGE_GRID, BE_STAGE_REFINE, BE_STAGE_CONFIRM, BE_STAGES } be_stage;
@@ -16,7 +16,7 @@ typedef struct be_samples {
     double ns[BE_MAX_SAMPLES];    /* for one call; sample i is from round i */
     bool flagged[BE_MAX_SAMPLES]; /* the round was throttled, or had time stolen */
     uint64_t batch;               /* calls a sample */
-    double busy_cpus;             /* CPU time over wall time; 0 if unknown */
+    double busy_cpus; /* CPU time, a gap's included, over the calls' time; 0 if unknown */
     be_stop stop;
 } be_samples;
 
@@ -41,6 +41,7 @@ typedef struct be_measurement {
     be_phases phases, one_off;
     uint64_t input_bytes, output_bytes;
     const char *shortcut; /* how it saved CUDA calls; NULL or "" if it did not */
+    const char *picked;   /* what auto ran; NULL or "" otherwise */
     double gpu_share;     /* of the work, if the executor shares it with the CPU */
 } be_measurement;
 

@@ -151,3 +151,12 @@ const be_measurement *be_study_find(const be_study *study, const char *group, co
     }
     return NULL;
 }
+
+bool be_study_failed(const be_study *study) {
+    const json_t *note;
+    BE_JSON_EACH(note, study->notes) {
+        if (strcmp(be_json_string_at(note, "type"), "failed") == 0)
+            return true;
+    }
+    return false;
+}

@@ -47,6 +47,8 @@ static inline bool be_results_complete(const be_results *results) {
     return results->finished && !be_results_failure(results);
 }
 
+bool be_study_failed(const be_study *study);
+
 /* The measurement with this label in this group, or NULL. */
 const be_measurement *be_study_find(const be_study *study, const char *group, const char *label);
 

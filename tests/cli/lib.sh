@@ -28,6 +28,15 @@ holds() { jq -e "$1" out >/dev/null || { echo "not true: $1" && head -c 3000 out
 # refuses STATUS TEXT ARGUMENT...: breakeven exits so, and says so on stderr.
 refuses() { expect "$1" breakeven "${@:3}" && has err "$2"; }
 
+# is_gone PID: the process ends within a few seconds. Nothing may be there to reap it.
+is_gone() {
+    for _ in {1..100}; do
+        grep -qs '^State:.[^Z]' "/proc/$1/status" || return 0
+        sleep 0.05
+    done
+    return 1
+}
+
 skip() { exit 77; }
 
 need_gpu() {
@@ -48,6 +57,7 @@ run_tests() {
             set -eEo pipefail
             trap 'echo "failed at line $LINENO: $BASH_COMMAND"' ERR
             cd "$folder"
+            export XDG_CACHE_HOME=$folder/cache
             "$name"
         )
         case $? in

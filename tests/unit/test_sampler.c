@@ -14,7 +14,7 @@ static struct {
     double now_ns, drift;
     be_random random;
     int rounds, disturbed_round, entered, overlaps, turns_in_round, switches;
-    bool apart;
+    bool apart, drop_losers;
 } world;
 
 static int64_t now_ns(void *context) {
@@ -71,7 +71,8 @@ static void sample(actor *actors, size_t count, double budget_ns) {
                                 .disturbed = disturbed,
                                 .random = &order,
                                 .budget_ns = budget_ns,
-                                .precision = 0.02};
+                                .precision = 0.02,
+                                .drop_losers = world.drop_losers};
     be_sample(&sampler, contenders, count);
 }
 
@@ -139,6 +140,17 @@ static void a_failure_puts_out_only_its_contender(void **state) {
     assert_near(median_of(0), 1e6, 100);
 }
 
+static void clear_losers_are_dropped_early(void **state) {
+    reset(state);
+    world.drop_losers = true;
+    sample((actor[]){{.call_ns = 1e6}, {.call_ns = 1.04e6}, {.call_ns = 2e6}, {.call_ns = 9e6}}, 4,
+           1e12);
+    assert_int_equal(contenders[3].samples.count, 1);
+    assert_int_equal(contenders[2].samples.count, 3);
+    assert_int_equal(contenders[1].samples.count, contenders[0].samples.count);
+    assert_near(median_of(3), 9e6, 100);
+}
+
 static void slow_switches_happen_once_a_round(void **state) {
     reset(state);
     sample((actor[]){{.call_ns = 1e6},
@@ -156,6 +168,7 @@ int main(void) {
         cmocka_unit_test(shuffled_rounds_cancel_drift),
         cmocka_unit_test(disturbed_rounds_are_kept_and_flagged),
         cmocka_unit_test(a_failure_puts_out_only_its_contender),
+        cmocka_unit_test(clear_losers_are_dropped_early),
         cmocka_unit_test(slow_switches_happen_once_a_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -127,7 +127,7 @@ static const be_study *sweep_with_gpu(be_rig *rig, be_journal *journal) {
     be_bench bench = {.rig = rig, .journal = journal, .deadline_ns = be_now_ns() + 300000000};
     be_sweep sweep = {.problem = &problem, .sizes = {3, {10, 1000, 1000000}}, .every_size = true};
     const be_choices choices = {.threads = {1, {2}}, .streams = {1, {2}}, .memory_chosen = true};
-    assert_ok(be_field_plan(&rig->machine, &choices, &sweep.field, &error));
+    assert_ok(be_field_plan(&rig->machine, &choices, false, &sweep.field, &error));
     assert_ok(be_sweep_run(&bench, &sweep, &error));
     return be_journal_study(journal);
 }
@@ -150,7 +150,7 @@ static void gpus_are_judged_against_serial_and_the_best_cpu(void **state) {
         int verdicts = 0;
         for (size_t i = 0; i < judgements.count; i++)
             verdicts += judgements.at[i].largest.challenger->config.executor == *executor;
-        assert_int_equal(verdicts, (*executor)->on_gpu ? 2 : 1);
+        assert_int_equal(verdicts, (*executor)->resolve ? 0 : (*executor)->on_gpu ? 2 : 1);
     }
     assert_null(be_results_failure(&journal.results));
     be_journal_close(&journal);

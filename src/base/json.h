@@ -1,6 +1,6 @@
 /* Jansson, with the conveniences that the records need. */
-#ifndef BE_RESULTS_JSON_H
-#define BE_RESULTS_JSON_H
+#ifndef BE_BASE_JSON_H
+#define BE_BASE_JSON_H
 
 #include "base/base.h"
 

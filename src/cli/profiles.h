@@ -1,0 +1,31 @@
+/* The profile that a command works with: --profile, or else this machine's. */
+#ifndef BE_CLI_PROFILES_H
+#define BE_CLI_PROFILES_H
+
+#include "cli/options.h"
+#include "profile/profile.h"
+
+typedef struct cli_profile {
+    be_path path;
+    be_text machine;    /* the key of the one that we are on */
+    be_profile *loaded; /* NULL if the file does not exist */
+} cli_profile;
+
+/* Free ->loaded in any case. */
+be_status cli_profile_open(const cli_options *options, cli_profile *profile, be_error *error);
+
+/* NULL if there is no profile, or no such workload in it. */
+const be_tuning *cli_profile_find(const cli_profile *profile, const char *workload);
+
+/* The failure that names the command to run. */
+be_status cli_profile_missing(const cli_options *options, const char *operand, be_error *error);
+
+/* Appends a sentence for each way in which the tuning is not of this machine or, if one is given,
+ * of this problem and call pattern. */
+void cli_profile_doubts(const cli_profile *profile, const be_tuning *tuning,
+                        const be_problem *problem, be_pattern pattern, json_t *doubts);
+
+/* Prints the sentences as warnings. */
+void cli_warn(const json_t *sentences);
+
+#endif

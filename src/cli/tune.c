@@ -1,0 +1,173 @@
+#include "cli/command.h"
+#include "cli/profiles.h"
+#include "cli/publish.h"
+#include "cli/session.h"
+#include "cli/subject.h"
+#include "kernels/workloads.h"
+#include "report/tuning.h"
+#include "tune/candidates.h"
+#include "tune/check.h"
+#include "tune/search.h"
+
+enum { MOST_WORKLOADS = 16 };
+
+/* For each workload. With start-up, the overheads and drawing, one stays within 20 s and 5 s. */
+static const double usual_budget_ns = 16e9, quick_budget_ns = 3e9;
+
+typedef struct tuner {
+    const cli_options *options;
+    cli_session session;
+    cli_profile profile;
+    size_t count;
+    be_problem problems[MOST_WORKLOADS];
+    be_input input;
+    const be_problem *current;
+    double budget_ns, share;
+} tuner;
+
+static be_status search(const void *context, be_bench *bench, be_error *error) {
+    const tuner *t = context;
+    return be_tune_workload(bench, t->current, &t->options->choices, &t->options->sizes, error);
+}
+
+static be_status overheads(const void *context, be_bench *bench, be_error *error) {
+    (void)context;
+    return be_tune_overheads(bench, error);
+}
+
+static be_status check(const void *context, be_bench *bench, be_error *error) {
+    const tuner *t = context;
+    return be_check_tuning(bench, t->current,
+                           cli_profile_find(&t->profile, t->current->workload.name), error);
+}
+
+/* Runs a study, and saves at once the tuning that it may have made. */
+static be_status study(tuner *t, cli_study what, be_error *error) {
+    what.command = t->session.command.text;
+    what.context = t;
+    BE_TRY(cli_session_study(&t->session, &what, error));
+    json_t *tuning = json_object_get(be_journal_study(&t->session.journal)->facts, "tuning");
+    if (!tuning)
+        return BE_OK;
+    BE_TRY(be_profile_store(t->profile.path.text, tuning, what.measure == overheads, error));
+    be_profile_free(t->profile.loaded);
+    return be_profile_load(t->profile.path.text, &t->profile.loaded, error);
+}
+
+static bool is_current(const tuner *t, const be_tuning *tuning, const be_problem *problem) {
+    json_t *doubts = json_array();
+    if (tuning)
+        cli_profile_doubts(&t->profile, tuning, problem, t->options->pattern, doubts);
+    const bool current = tuning && json_array_size(doubts) == 0;
+    json_decref(doubts);
+    return current;
+}
+
+static be_status tune_one(tuner *t, const be_problem *problem, be_error *error) {
+    const char *name = problem->workload.name;
+    cli_study what = {.name = name,
+                      .kind = BE_TUNE_KIND,
+                      .items = problem->workload.items,
+                      .share = t->share,
+                      .budget_ns = t->budget_ns,
+                      .measure = search};
+    t->current = problem;
+    if (!t->options->check || !is_current(t, cli_profile_find(&t->profile, name), problem))
+        BE_TRY(study(t, what, error));
+    if (!t->options->check || !is_current(t, cli_profile_find(&t->profile, name), problem))
+        return BE_OK;
+    what.kind = BE_CHECK_KIND;
+    what.measure = check;
+    return study(t, what, error);
+}
+
+static be_status tune_all(tuner *t, const char *folder, be_error *error) {
+    const cli_options *options = t->options;
+    be_field field;
+    BE_TRY(
+        be_candidates_plan(&t->session.rig.machine, t->problems, &options->choices, &field, error));
+    if (!options->check || !t->profile.loaded || !t->profile.loaded->overheads)
+        BE_TRY(study(t,
+                     (cli_study){.name = "overheads",
+                                 .kind = "tune-overheads",
+                                 .items = "items",
+                                 .budget_ns = t->budget_ns / 12,
+                                 .measure = overheads},
+                     error));
+    for (size_t i = 0; i < t->count; i++) {
+        t->problems[i].isa = t->session.bench.isa;
+        BE_TRY(tune_one(t, &t->problems[i], error));
+    }
+    BE_TRY(be_journal_finish(&t->session.journal, error));
+    const cli_publication how = {
+        .folder = folder, .json = options->json, .profile = t->profile.path.text};
+    return cli_publish(&t->session.journal.results, &how, error);
+}
+
+static be_status choose(tuner *t, be_error *error) {
+    const cli_options *options = t->options;
+    bool taken[CLI_MAX_SETTINGS] = {false};
+    /* Without names, all but `empty`, which is first and has nothing to decide. */
+    for (; options->operand_count ? t->count < options->operand_count
+                                  : be_workloads[t->count + 1] != NULL;
+         t->count++) {
+        be_workload workload;
+        BE_TRY(cli_find_workload(options->operand_count ? options->operands[t->count]
+                                                        : be_workloads[t->count + 1]->name,
+                                 &workload, error));
+        if (options->input && options->operand_count != 1)
+            return BE_FAIL(error, BE_INVALID,
+                           "--input needs the name of one workload, to know what it is");
+        BE_TRY(cli_load_input(options, &workload, &t->input, error));
+        BE_TRY(cli_loose_problem(options, &workload, options->input ? &t->input : NULL, taken,
+                                 &t->problems[t->count], error));
+    }
+    return cli_check_taken(options, taken, error);
+}
+
+static be_status tune_workloads(tuner *t, be_error *error) {
+    const cli_options *options = t->options;
+    if (options->timeout_ns > 0)
+        return BE_FAIL(error, BE_INVALID, "--timeout is for a command, which goes after --");
+    BE_TRY(choose(t, error));
+    BE_TRY(cli_profile_open(options, &t->profile, error));
+    if (!*t->profile.path.text)
+        return BE_FAILED;
+    BE_TRY(be_profile_check_writable(t->profile.path.text, error));
+    /* A folder for each set of workloads, so that different ones can be tuned at once. */
+    be_path folder = {"plots/local/tune"};
+    for (size_t i = 0; i < options->operand_count; i++)
+        folder = be_pathf("%s-%s", folder.text, be_safe_name(t->problems[i].workload.name).text);
+    if (options->out)
+        folder = be_pathf("%s", options->out);
+    t->budget_ns = options->budget_ns > 0 ? options->budget_ns
+                   : options->quick       ? quick_budget_ns
+                                          : usual_budget_ns;
+    const double studies = (double)t->count * (options->check ? 2 : 1);
+    t->share = 1 / studies;
+    BE_TRY(
+        cli_session_open(&t->session, options, folder.text, true, studies * t->budget_ns, error));
+    const be_status status = tune_all(t, folder.text, error);
+    cli_session_close(&t->session);
+    return status;
+}
+
+static be_status run(const cli_options *options, be_error *error) {
+    if (options->program)
+        return cli_tune_program(options, error);
+    tuner t = {.options = options};
+    const be_status status = tune_workloads(&t, error);
+    be_profile_free(t.profile.loaded);
+    cli_free_input(&t.input);
+    return status;
+}
+
+const cli_command cli_tune = {
+    .name = "tune",
+    .operands = "[WORKLOAD...]",
+    .summary = "find the best choice at each size and save it; or race -- COMMAND over {threads}",
+    .bit = CLI_TUNE,
+    .most_operands = MOST_WORKLOADS,
+    .takes_plugins = true,
+    .run = run,
+};

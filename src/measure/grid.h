@@ -1,0 +1,13 @@
+/* Spending a budget on a list of growing sizes. */
+#ifndef BE_MEASURE_GRID_H
+#define BE_MEASURE_GRID_H
+
+#include "base/parse.h"
+
+/* How much of the time for the sizes from `at` on should go to that one. */
+double be_share_of_rest(const be_list *sizes, size_t at);
+
+/* The least that the race at this size will cost, going by what those before it did. */
+double be_next_cost_ns(const be_list *sizes, size_t at, const double *least_ns);
+
+#endif

@@ -1,0 +1,48 @@
+/* Which file is this machine's profile. */
+#include "base/random.h"
+#include "profile/profile.h"
+
+#include <glob.h>
+#include <stdlib.h>
+
+/* From the driver's own files, which is instant where starting CUDA takes a third of a second. */
+static be_text gpu_model(void) {
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    be_text model = {"no GPU"};
+    glob_t found;
+    if ((visible && (!*visible || *visible == '-')) ||
+        glob("/proc/driver/nvidia/gpus/*/information", 0, NULL, &found) != 0)
+        return model;
+    FILE *file = fopen(found.gl_pathv[0], "re");
+    globfree(&found);
+    if (file) {
+        if (fscanf(file, "Model: %60[^\n]", model.text) != 1)
+            model = be_textf("a GPU");
+        fclose(file);
+    }
+    return model;
+}
+
+/* Which CPUs they are does not count: a scheduler hands out others each time. */
+be_text be_machine_key(const be_machine *machine) {
+    const be_topology *topology = &machine->topology;
+    return be_textf("%.100s; %u of %u CPUs, on %u cores and %u NUMA node%s; %s; %s",
+                    topology->model.text, machine->usable_cpus, topology->online_cpus,
+                    topology->cores, topology->nodes, topology->nodes == 1 ? "" : "s",
+                    be_isa_names[machine->isa], gpu_model().text);
+}
+
+be_status be_profile_path(const be_machine *machine, be_path *path, be_error *error) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    const bool named = cache && *cache == '/';
+    if (!named && (!home || !*home))
+        return BE_FAIL(error, BE_UNAVAILABLE,
+                       "neither XDG_CACHE_HOME nor HOME is set; name a profile");
+    const be_text key = be_machine_key(machine);
+    uint64_t hash = 0;
+    for (const char *at = key.text; *at; at++)
+        hash = be_mix(hash + (unsigned char)*at);
+    *path = be_pathf("%s%s/breakeven/profile-%012llx.json", named ? cache : home,
+                     named ? "" : "/.cache", (unsigned long long)(hash >> 16));
+    return BE_OK;
+}

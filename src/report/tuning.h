@@ -1,0 +1,20 @@
+/* The studies of `tune`. */
+#ifndef BE_REPORT_TUNING_H
+#define BE_REPORT_TUNING_H
+
+#include "report/section.h"
+
+#define BE_TUNE_KIND "tune"
+#define BE_CHECK_KIND "check"
+#define BE_PROGRAM_KIND "program"
+
+/* The decision table, in words, as a table and as a plot. */
+void be_present_tuning(be_section *section);
+
+/* The regret of a profile's picks, beside that of fixed rules. */
+void be_present_check(be_section *section);
+
+/* A command's scaling, its Amdahl fit, and the count to use. */
+void be_present_program(be_section *section);
+
+#endif

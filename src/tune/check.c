@@ -1,0 +1,111 @@
+#include "tune/check.h"
+
+#include "base/clock.h"
+#include "tune/candidates.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool was_tuned(const be_tuning *tuning, uint64_t size) {
+    for (size_t i = 0; i < tuning->candidates[0].count; i++)
+        if (tuning->candidates[0].sizes[i] == size)
+            return true;
+    return false;
+}
+
+/* One from each of equal stretches of the logarithmic axis, so that no part of it is left out. */
+static be_list draw_sizes(be_bench *bench, const be_problem *problem, const be_tuning *tuning) {
+    const int count = bench->quick ? 8 : 16;
+    const double low = log((double)be_tuning_smallest(tuning)),
+                 high = log((double)be_tuning_largest(tuning));
+    be_random random = {.seed = ~bench->seed};
+    be_list sizes = {0};
+    for (int i = 0; i < count; i++) {
+        be_task task;
+        be_error ignored;
+        const double size = exp(low + (high - low) * (i + be_random_unit(&random)) / count);
+        if (be_task_plan(&task, bench->rig, problem, (uint64_t)size, &ignored) == BE_OK &&
+            !was_tuned(tuning, task.job.size))
+            be_list_add(&sizes, task.job.size);
+    }
+    return sizes;
+}
+
+static double time_at(const be_candidate *candidate, uint64_t size) {
+    const bool measured =
+        candidate && candidate->count && candidate->sizes[candidate->count - 1] == size;
+    return measured ? candidate->costs[candidate->count - 1].ns : NAN;
+}
+
+/* The plain candidate of an executor that uses the most threads or streams. */
+static const be_candidate *widest(const be_tuning *fresh, const be_executor *executor) {
+    const be_candidate *found = NULL;
+    for (const be_candidate *next = fresh->candidates; next < fresh->candidates + fresh->count;
+         next++) {
+        const be_choice *choice = &next->choice;
+        const bool plain = !choice->chunk &&
+                           (choice->streams ? choice->threads == 1 : choice->pin == BE_PIN_COMPACT);
+        if (plain && strcmp(choice->executor, executor->name) == 0)
+            found = next;
+    }
+    return found;
+}
+
+static json_t *row_at(const be_tuning *tuning, const be_tuning *fresh, uint64_t size) {
+    const be_candidate *pick = be_tuning_pick(tuning, size), *best = fresh->candidates;
+    for (const be_candidate *next = best; next < fresh->candidates + fresh->count; next++)
+        if (time_at(next, size) < time_at(best, size))
+            best = next;
+    return json_pack("{sI ss ss so so so so so so}", "size", (json_int_t)size, "chosen",
+                     pick->label.text, "best", best->label.text, "predicted_ns",
+                     be_json_number(be_candidate_cost(pick, size).ns), "chosen_ns",
+                     be_json_number(time_at(&fresh->candidates[pick - tuning->candidates], size)),
+                     "best_ns", be_json_number(time_at(best, size)), "serial_ns",
+                     be_json_number(time_at(fresh->candidates, size)), "threads_ns",
+                     be_json_number(time_at(widest(fresh, &be_executor_pool), size)), "gpu_ns",
+                     be_json_number(time_at(widest(fresh, &be_executor_gpu), size)));
+}
+
+static double time_a_pick(const be_tuning *tuning) {
+    enum { PICKS = 1 << 20 };
+    const int64_t start_ns = be_now_ns();
+    for (uint64_t i = 0; i < PICKS; i++)
+        (void)be_pick(tuning, be_mix(i) >> (36 + i % 28));
+    return be_since_ns(start_ns) / PICKS;
+}
+
+static be_status check(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
+                       be_tuning *fresh, json_t *rows, be_error *error) {
+    be_field field = {0};
+    for (size_t i = 0; i < tuning->count; i++) {
+        be_config config;
+        BE_TRY(be_config_of_choice(&tuning->candidates[i].choice, &config, error));
+        be_field_add(&field, config);
+    }
+    BE_TRY(be_field_admit(bench, problem, &field, error));
+    for (size_t i = 0; i < tuning->count; i++)
+        field.at[i].out |= tuning->candidates[i].resident;
+    be_tuning_start(fresh, bench, problem, &field);
+    const be_list sizes = draw_sizes(bench, problem, tuning);
+    for (size_t i = 0; i < sizes.count; i++) {
+        be_race race = {.problem = problem,
+                        .size = sizes.values[i],
+                        .budget_ns = be_bench_left_ns(bench) * be_share_of_rest(&sizes, i),
+                        .drop_losers = true};
+        BE_TRY(be_tuning_race(fresh, bench, &race, &field, error));
+        json_array_append_new(rows, row_at(tuning, fresh, race.size));
+    }
+    return be_bench_facts(
+        bench, json_pack("{sO sf}", "check", rows, "pick_ns", time_a_pick(tuning)), error);
+}
+
+be_status be_check_tuning(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
+                          be_error *error) {
+    be_tuning *fresh = malloc(sizeof *fresh);
+    json_t *rows = json_array();
+    const be_status status =
+        fresh ? check(bench, problem, tuning, fresh, rows, error) : BE_NO_MEMORY(error);
+    json_decref(rows);
+    free(fresh);
+    return status;
+}

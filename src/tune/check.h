@@ -1,0 +1,13 @@
+#ifndef BE_TUNE_CHECK_H
+#define BE_TUNE_CHECK_H
+
+#include "measure/bench.h"
+#include "profile/tuning.h"
+
+/* Measures the tuning's candidates afresh, at sizes that it never saw, and journals the fact
+ * "check": a row for each size, with the times of the pick, of the best, and of three fixed rules.
+ */
+be_status be_check_tuning(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
+                          be_error *error);
+
+#endif

@@ -1,0 +1,109 @@
+#!/usr/bin/env bash
+# tune, advise, auto and export.
+source tests/cli/lib.sh
+
+tune() { expect 0 breakeven tune "$@" --sizes 1,1k,100k --budget 300ms --quick --no-gpu; }
+
+# A profile whose table is known, whatever this machine is like.
+fixed_profile() {
+    tune reduce --threads 2 --profile measured.json
+    jq '.workloads.reduce.ranges = [{from: 0, candidate: 0}, {from: 18000, candidate: 1}]' measured.json >p.json
+}
+
+test_tuning_keeps_other_workloads_and_records_the_pattern() {
+    tune reduce
+    has out "the decision table"
+    has out "CPU-seconds"
+    tune "$BUILD/examples/roots.so" --gap 200us --cache cold --json
+    holds '.experiments[-1].ranges[0].from == 0'
+    cp "$(jq -r .profile out)" out
+    holds '.version == 1 and (.workloads | keys) == ["reduce", "roots"] and has("overheads")'
+    holds '.workloads.roots | .gap_ns == 200000 and .cache == "cold"'
+    [[ -e $(echo "$XDG_CACHE_HOME"/breakeven/profile-*.json) ]]
+    expect 0 breakeven advise "$BUILD/examples/roots.so" --size 10
+    has out "a gap of 200 µs between calls, a cold cache"
+}
+
+test_without_a_profile_the_command_to_run_is_named() {
+    refuses 1 "Run: breakeven tune reduce" advise reduce --size 1k
+    refuses 1 "Run: breakeven tune canny --profile p.json" run canny --executor auto --profile p.json
+    refuses 1 "Run: breakeven tune" advise --ns-per-item 2 --size 1k
+    refuses 2 "needs --size" advise reduce
+    refuses 2 "needs either a WORKLOAD" advise --size 1
+    refuses 2 "'sum' is not a workload" advise sum --size 1
+}
+
+test_advice_and_its_warnings() {
+    fixed_profile
+    expect 0 breakeven advise reduce --size 18k --profile p.json --json
+    holds '.executor == "pool" and .threads == 2 and .streams == 0 and .predicted_ns > 0'
+    holds '.runner_up.label != .label and (.why | length) > 0 and .warnings == [] and (.estimate | not)'
+    expect 0 breakeven advise reduce --size 1G --profile p.json
+    has err "this is extrapolated"
+    expect 0 breakeven advise --ns-per-item 50 --bytes-per-item 8 --size 1M --profile p.json
+    has out "An estimate"
+    refuses 1 "not measured on a GPU" advise reduce --size 1 --resident --profile p.json
+    jq '.workloads.reduce.machine = "elsewhere"' p.json >foreign.json
+    expect 0 breakeven advise reduce --size 5 --profile foreign.json
+    has err "from another machine or allocation (elsewhere)"
+}
+
+test_auto_the_library_and_the_header_agree() {
+    fixed_profile
+    breakeven export p.json --format c >tuned.h
+    local strict=(-Wall -Wextra -pedantic -Werror -I. "$ROOT/docs/examples/pick_exported.cpp")
+    cc -xc -std=c99 "${strict[@]}" -o as_c
+    c++ -std=c++11 "${strict[@]}" -o as_cpp
+    for pick in "17999 serial 1 0" "18000 pool 2 0"; do
+        [[ $(./as_c "${pick%% *}") == "${pick#* }" && $(./as_cpp "${pick%% *}") == "${pick#* }" ]]
+        [[ $("$BUILD/examples/pick" "${pick%% *}" p.json) == "${pick#* }" ]]
+    done
+    expect 0 breakeven sweep reduce --sizes 17999,18000 --no-gpu --budget 100ms --profile p.json --json
+    holds '[.measurements[] | select(.executor == "auto" and .stage == "grid") | .picked] == ["serial", "pool of 2"]'
+}
+
+test_names_stay_text_in_the_header() {
+    fixed_profile
+    jq '.workloads = {"a*/b": (.workloads.reduce | .machine = "*/ ??/ \"\n#error")}' p.json >odd.json
+    breakeven export odd.json --format c >odd.h
+    echo 'int main(void) { return !breakeven_pick_a__b(1); }' | cc -Wall -Werror -include odd.h -xc - -o odd
+    ./odd
+}
+
+test_check_reports_regret() {
+    tune reduce --check --json
+    holds '.experiments[-1] | .kind == "check" and .regret.profile.geometric_mean >= 1 and .regret.always_serial.worst >= 1'
+    holds '.experiments[-1].sizes | length > 3 and all(.size | . != 1 and . != 1000 and . != 100000)'
+}
+
+test_a_command_is_raced_without_a_shell() {
+    # shellcheck disable=SC2016 # the command's own shell expands these
+    expect 0 breakeven tune --threads 1,3 --streams 2 --budget 1ms --json -- \
+        sh -c 'echo "$OMP_NUM_THREADS $*" >>seen' sh '-j{threads}' '{streams}' '$(touch ran); *'
+    # shellcheck disable=SC2016
+    diff <(sort -u seen) <(printf '%s\n' '1 -j1 2 $(touch ran); *' '3 -j3 2 $(touch ran); *')
+    holds '(.threads == 1 or .threads == 3) and .streams == 2 and has("serial_fraction")'
+}
+
+test_a_command_that_fails_or_hangs_is_never_recommended() {
+    # shellcheck disable=SC2016 # the command's own shell expands these
+    expect 1 breakeven tune --threads 1,2,3 --budget 1ms --timeout 1s --json -- \
+        sh -c 'case $1 in 1) echo broken >&2; exit 3 ;; 2) sleep 0.01 ;; 3) sleep 600 & echo $! >pid; wait ;; esac' sh '{threads}'
+    holds '.threads == 2 and (.measurements | length) == 1'
+    has err "1 thread: it ended with exit status 3: broken"
+    has err "3 threads: it was stopped at the --timeout of 1 s"
+    is_gone "$(cat pid)"
+    refuses 1 "cannot run ./absent" tune --threads 1 -- ./absent
+    refuses 2 "no {streams}" tune --streams 2 -- true
+}
+
+test_gpu_candidates_are_tuned() {
+    need_gpu
+    expect 0 breakeven tune polynomial --sizes 1,100k,2M --budget 2s --quick
+    expect 0 breakeven advise polynomial --size 2M --resident --json
+    holds '.executor == "gpu-resident"'
+    expect 0 breakeven run polynomial --size 2M --executor auto --budget 20ms --json
+    holds '.verified and .executor == "auto" and (.picked | length) > 0'
+}
+
+run_tests
