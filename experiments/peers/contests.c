@@ -83,10 +83,6 @@ static void plan_threaded(be_contests *list, const be_bench *bench, unsigned thr
                         &be_workload_empty, threads, threads);
     c->gap_ns = 1000000;
     enter(c, pool);
-    enter(c, rival("breakeven without spinning",
-                   (be_config){
-                       .executor = &be_executor_pool, .threads = threads, .wait = BE_WAIT_SLEEP},
-                   0));
     enter(c, openmp(false, false, "fork_join", 1));
     enter(c, openmp(true, false, "fork_join", 1));
 
@@ -125,6 +121,8 @@ static void plan_gpu_reduce(be_contests *list, const be_bench *bench, unsigned c
         enter(c, resident);
         enter(c, on_gpu("CUB", "cub", "resident", 1));
         enter(c, on_gpu("CUB as a graph", "cub", "resident_graph", 1));
+        enter(c, on_gpu("CUB, result watched", "cub", "resident_watched", 1));
+        enter(c, on_gpu("CUB as a graph, result watched", "cub", "resident_graph_watched", 1));
     }
     const be_config pinned = {.executor = &be_executor_gpu, .streams = 1};
     be_contest *c =

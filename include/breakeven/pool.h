@@ -1,7 +1,8 @@
 /* A persistent pool of pinned threads with one operation, a parallel for.
  *
  * A call takes no lock and allocates nothing. Between calls the workers spin for a bounded time and
- * then sleep, so an idle pool uses no CPU. A pool does not survive fork(). */
+ * then sleep, so an idle pool uses no CPU. While calls come alone and further apart than that time,
+ * the workers do not spin at all. A pool does not survive fork(). */
 #ifndef BREAKEVEN_POOL_H
 #define BREAKEVEN_POOL_H
 

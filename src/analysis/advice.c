@@ -3,6 +3,7 @@
 #include "analysis/decide.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The overheads are a sum at one item and at very many, so their slope is a bandwidth. */
 static double byte_ns(const be_tuning *overheads, const be_candidate *candidate) {
@@ -51,6 +52,9 @@ static be_option price(const be_tuning *tuning, const be_candidate *candidate, b
                        double trip_ns) {
     if (question.resident ? candidate->choice.streams && !candidate->resident : candidate->resident)
         return (be_option){0};
+    if (question.pageable && candidate->choice.streams && !candidate->resident &&
+        strcmp(candidate->choice.memory, "pinned") == 0)
+        return (be_option){0};
     /* A candidate that ends early did not fit, or failed. */
     if (candidate->sizes[candidate->count - 1] < BE_MIN(question.size, be_tuning_largest(tuning)))
         return (be_option){0};
@@ -98,12 +102,14 @@ be_status be_advise(const be_tuning *tuning, const be_tuning *overheads, be_ques
         return BE_FAIL(error, BE_UNAVAILABLE,
                        "--resident: %s was not measured on a GPU at this size", tuning->workload);
     const be_option listed = options[be_tuning_pick(tuning, question.size) - tuning->candidates];
-    advice->chosen = question.calls || question.resident || !listed.candidate
+    advice->chosen = question.calls || question.resident || !listed.candidate ||
+                             question.size > be_tuning_largest(tuning)
                          ? leanest(options, tuning->count)
                          : listed;
     if (!advice->chosen.candidate)
         return BE_FAIL(error, BE_FAILED, "the profile has no candidate for this size");
-    advice->steady = question.resident || !listed.candidate ? advice->chosen : listed;
+    advice->steady =
+        !question.calls || question.resident || !listed.candidate ? advice->chosen : listed;
     advice->runner_up = fastest(options, tuning->count, advice->chosen.candidate);
     return BE_OK;
 }

@@ -8,6 +8,7 @@ typedef struct be_question {
     uint64_t size;
     uint64_t calls; /* 0: so many that one-off costs do not count */
     bool resident;  /* the data is on the device, and the answer should end up there */
+    bool pageable;  /* the data cannot be pinned */
 } be_question;
 
 typedef struct be_option {

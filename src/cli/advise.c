@@ -106,17 +106,17 @@ static void print_text(const answer *a) {
 static be_status respond(const cli_options *options, const cli_profile *profile, answer *a,
                          be_error *error) {
     const be_tuning *tuning = a->tuning;
-    a->question = (be_question){
-        .size = options->size, .calls = options->calls, .resident = options->resident};
-    BE_TRY(be_advise(tuning, profile->loaded->overheads, a->question, &a->advice, error));
+    a->question = (be_question){.size = options->size,
+                                .calls = options->calls,
+                                .resident = options->resident,
+                                .pageable = options->choices.memory != BE_MEMORY_PINNED};
+    BE_TRY(be_advise(tuning, be_profile_gpu_overheads(profile->loaded), a->question, &a->advice,
+                     error));
     a->warnings = json_array();
     cli_profile_doubts(profile, tuning, NULL, options->pattern, a->warnings);
-    a->extrapolated = !a->estimate && (options->size > be_tuning_largest(tuning) ||
-                                       BE_MAX(options->size, 1) < be_tuning_smallest(tuning));
+    a->extrapolated = !a->estimate && !be_tuning_covers(tuning, options->size);
     if (a->extrapolated)
-        be_row(a->warnings, "this is extrapolated: %s was tuned from %s to %s %s", tuning->workload,
-               be_format_count((double)be_tuning_smallest(tuning)).text,
-               be_format_count((double)be_tuning_largest(tuning)).text, tuning->items);
+        be_row(a->warnings, "%s", cli_extrapolation(tuning).text);
     cli_warn(a->warnings);
     be_status status = BE_OK;
     if (options->json)
@@ -128,7 +128,10 @@ static be_status respond(const cli_options *options, const cli_profile *profile,
 }
 
 static be_status estimate(const cli_options *options, const cli_profile *profile, be_error *error) {
-    const be_tuning *overheads = profile->loaded ? profile->loaded->overheads : NULL;
+    const be_tuning *overheads =
+        profile->loaded ? be_profile_overheads(profile->loaded, options->pattern.gap_ns,
+                                               options->pattern.cold_cache)
+                        : NULL;
     if (!overheads)
         return cli_profile_missing(options, "reduce", error);
     be_tuning *guess = malloc(sizeof *guess);

@@ -33,12 +33,11 @@ void cli_profile_doubts(const cli_profile *profile, const be_tuning *tuning,
     if (strcmp(tuning->machine.text, profile->machine.text) != 0)
         be_row(doubts, "the profile is from another machine or allocation (%s); this is %s",
                tuning->machine.text, profile->machine.text);
-    if (!problem)
-        return;
-    if (strcmp(tuning->parameters.text, be_problem_parameters(problem).text) != 0)
+    if (problem && strcmp(tuning->parameters.text, be_problem_parameters(problem).text) != 0)
         be_row(doubts, "%s was tuned with other parameters: %s", tuning->workload,
                *tuning->parameters.text ? tuning->parameters.text : "the defaults");
-    if (tuning->gap_ns != pattern.gap_ns || tuning->cold_cache != pattern.cold_cache)
+    if ((problem || !be_pattern_is_loop(pattern)) &&
+        !be_tuning_has_pattern(tuning, pattern.gap_ns, pattern.cold_cache))
         be_row(doubts, "%s was tuned for another call pattern: a gap of %s and a %s cache",
                tuning->workload, be_format_ns(tuning->gap_ns).text,
                tuning->cold_cache ? "cold" : "warm");
@@ -49,4 +48,9 @@ void cli_warn(const json_t *sentences) {
     BE_JSON_EACH(sentence, sentences) {
         fprintf(stderr, "breakeven: warning: %s\n", json_string_value(sentence));
     }
+}
+
+be_text cli_extrapolation(const be_tuning *tuning) {
+    return be_textf("this is extrapolated: %s was tuned %s", tuning->workload,
+                    be_tuning_span(tuning).text);
 }

@@ -20,10 +20,13 @@ const be_tuning *cli_profile_find(const cli_profile *profile, const char *worklo
 /* The failure that names the command to run. */
 be_status cli_profile_missing(const cli_options *options, const char *operand, be_error *error);
 
-/* Appends a sentence for each way in which the tuning is not of this machine or, if one is given,
- * of this problem and call pattern. */
+/* Appends a sentence for each way in which the tuning is not of this machine or, if they are
+ * given, of this problem and call pattern. */
 void cli_profile_doubts(const cli_profile *profile, const be_tuning *tuning,
                         const be_problem *problem, be_pattern pattern, json_t *doubts);
+
+/* The warning for a size that the tuning does not cover. */
+be_text cli_extrapolation(const be_tuning *tuning);
 
 /* Prints the sentences as warnings. */
 void cli_warn(const json_t *sentences);

@@ -145,6 +145,8 @@ static be_status run_problem(const cli_options *options, be_problem *problem, be
     BE_TRY(choose_config(&options->choices, &asked.config, error));
     if (asked.config.executor->resolve && !problem->tuning)
         return cli_profile_missing(options, options->operands[0], error);
+    if (asked.config.executor->resolve && !be_tuning_covers(problem->tuning, asked.size))
+        fprintf(stderr, "breakeven: warning: %s\n", cli_extrapolation(problem->tuning).text);
     BE_TRY(cli_plan_output(options, &problem->workload, &asked.output, error));
     const double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;
     cli_session session;

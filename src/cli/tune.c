@@ -38,7 +38,8 @@ static be_status overheads(const void *context, be_bench *bench, be_error *error
 static be_status check(const void *context, be_bench *bench, be_error *error) {
     const tuner *t = context;
     return be_check_tuning(bench, t->current,
-                           cli_profile_find(&t->profile, t->current->workload.name), error);
+                           cli_profile_find(&t->profile, t->current->workload.name),
+                           &t->options->sizes, error);
 }
 
 /* Runs a study, and saves at once the tuning that it may have made. */
@@ -54,13 +55,27 @@ static be_status study(tuner *t, cli_study what, be_error *error) {
     return be_profile_load(t->profile.path.text, &t->profile.loaded, error);
 }
 
-static bool is_current(const tuner *t, const be_tuning *tuning, const be_problem *problem) {
+/* A check never replaces an entry, and makes no sense under other settings than the entry's. */
+static be_status admit_check(const tuner *t, const be_problem *problem, be_error *error) {
+    const be_tuning *tuning = cli_profile_find(&t->profile, problem->workload.name);
+    const be_choices *choices = &t->options->choices;
+    if (!tuning)
+        return BE_OK;
+    if (choices->threads.count || choices->streams.count || choices->memory_chosen)
+        return BE_FAIL(error, BE_INVALID,
+                       "--check races the candidates that the profile has for %s; to use "
+                       "--threads, --streams or --memory, tune it again first",
+                       tuning->workload);
     json_t *doubts = json_array();
-    if (tuning)
-        cli_profile_doubts(&t->profile, tuning, problem, t->options->pattern, doubts);
-    const bool current = tuning && json_array_size(doubts) == 0;
+    cli_profile_doubts(&t->profile, tuning, problem, t->options->pattern, doubts);
+    const be_status status =
+        json_array_size(doubts) == 0
+            ? BE_OK
+            : BE_FAIL(error, BE_FAILED,
+                      "--check: %s. Check it as it was tuned, or tune it again first.",
+                      json_string_value(json_array_get(doubts, 0)));
     json_decref(doubts);
-    return current;
+    return status;
 }
 
 static be_status tune_one(tuner *t, const be_problem *problem, be_error *error) {
@@ -72,9 +87,9 @@ static be_status tune_one(tuner *t, const be_problem *problem, be_error *error) 
                       .budget_ns = t->budget_ns,
                       .measure = search};
     t->current = problem;
-    if (!t->options->check || !is_current(t, cli_profile_find(&t->profile, name), problem))
+    if (!t->options->check || !cli_profile_find(&t->profile, name))
         BE_TRY(study(t, what, error));
-    if (!t->options->check || !is_current(t, cli_profile_find(&t->profile, name), problem))
+    if (!t->options->check || !cli_profile_find(&t->profile, name))
         return BE_OK;
     what.kind = BE_CHECK_KIND;
     what.measure = check;
@@ -86,7 +101,7 @@ static be_status tune_all(tuner *t, const char *folder, be_error *error) {
     be_field field;
     BE_TRY(
         be_candidates_plan(&t->session.rig.machine, t->problems, &options->choices, &field, error));
-    if (!options->check || !t->profile.loaded || !t->profile.loaded->overheads)
+    if (!options->check || !t->profile.loaded || !t->profile.loaded->overheads_count)
         BE_TRY(study(t,
                      (cli_study){.name = "overheads",
                                  .kind = "tune-overheads",
@@ -134,6 +149,8 @@ static be_status tune_workloads(tuner *t, be_error *error) {
     if (!*t->profile.path.text)
         return BE_FAILED;
     BE_TRY(be_profile_check_writable(t->profile.path.text, error));
+    for (size_t i = 0; options->check && i < t->count; i++)
+        BE_TRY(admit_check(t, &t->problems[i], error));
     /* A folder for each set of workloads, so that different ones can be tuned at once. */
     be_path folder = {"plots/local/tune"};
     for (size_t i = 0; i < options->operand_count; i++)

@@ -80,6 +80,7 @@ struct be_executor {
     be_runner_fn *open;
     be_runner_fn *enter; /* optional: gets ready after another runner has used the task */
     be_runner_fn *run;
+    void (*leave)(be_runner *runner); /* optional: lets go of what another runner may change */
     be_runner_fn *collect; /* optional: brings to the host an answer that run leaves elsewhere */
     void (*poison)(be_runner *runner); /* optional: spoils buffers of its own */
     void (*close)(be_runner *runner);  /* optional: releases what its state holds */

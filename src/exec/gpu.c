@@ -59,6 +59,16 @@ static be_status gpu_open(be_runner *runner, be_error *error) {
     return status;
 }
 
+static be_status gpu_enter(be_runner *runner, be_error *error) {
+    BE_TRY(be_pipeline_enter(runner, error));
+    be_shortcut_reopen(&((gpu_state *)runner->state)->shortcut, runner);
+    return BE_OK;
+}
+
+static void gpu_leave(be_runner *runner) {
+    be_shortcut_close(&((gpu_state *)runner->state)->shortcut, runner);
+}
+
 static be_status gpu_run(be_runner *runner, be_error *error) {
     const gpu_state *state = runner->state;
     if (!state->small)
@@ -96,8 +106,9 @@ const be_executor be_executor_gpu = {
     .stages = true,
     .on_gpu = true,
     .open = gpu_open,
-    .enter = be_pipeline_enter,
+    .enter = gpu_enter,
     .run = gpu_run,
+    .leave = gpu_leave,
     .poison = gpu_poison,
     .profile = gpu_profile,
     .close = gpu_close,

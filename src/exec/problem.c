@@ -69,7 +69,9 @@ uint64_t be_problem_largest(const be_problem *problem) {
 }
 
 be_text be_problem_parameters(const be_problem *problem) {
-    be_text text = be_textf("%s", problem->input ? "own input" : "");
+    be_text text = problem->input
+                       ? be_textf("own input of %llu", (unsigned long long)problem->input->size)
+                       : (be_text){""};
     for (unsigned i = 0; i < be_param_count(&problem->workload); i++)
         if (problem->params[i] != problem->workload.params[i].preset)
             text = be_textf("%s%s%s=%.15g", text.text, *text.text ? ", " : "",

@@ -26,7 +26,7 @@ unsigned be_param_count(const be_workload *workload);
 /* Whether the workload has the parameter that "KEY=VALUE" names. */
 bool be_problem_takes(const be_problem *problem, const char *setting);
 
-/* What sets it apart from the default problem: "degree=4", or "own input". */
+/* What sets it apart from the default problem: "degree=4", or "own input of 5000". */
 be_text be_problem_parameters(const be_problem *problem);
 
 /* Applies "KEY=VALUE". */

@@ -48,6 +48,8 @@ be_status be_runner_enter(be_runner *runner, be_error *error) {
 }
 
 void be_runner_leave(be_runner *runner) {
+    if (runner->config.executor->leave)
+        runner->config.executor->leave(runner);
     if (runner->pool)
         be_pool_leave(runner->pool);
 }

@@ -72,7 +72,7 @@ be_status be_shortcut_open(be_shortcut *shortcut, be_runner *runner, be_route ro
                            be_error *error) {
     be_shortcut ways[WAYS] = {{.route = route}};
     size_t count = 1, fastest = 0;
-    if (route.pinned)
+    if (route.pinned && runner->task->rig->gpu.info.maps_pinned)
         ways[count++].route =
             (be_route){.steps = BE_STEP_KERNEL, .pinned = route.pinned, .mapped = true};
     /* The first launch loads the kernel, which must not happen inside a capture. */
@@ -87,6 +87,7 @@ be_status be_shortcut_open(be_shortcut *shortcut, be_runner *runner, be_route ro
         if (i != fastest)
             be_shortcut_close(&ways[i], runner);
     *shortcut = ways[fastest];
+    shortcut->as_graph = shortcut->graph != NULL;
     if (shortcut->route.mapped)
         runner->shortcut = shortcut->graph ? "mapped memory, as a graph" : "mapped memory";
     else if (shortcut->graph)
@@ -94,7 +95,13 @@ be_status be_shortcut_open(be_shortcut *shortcut, be_runner *runner, be_route ro
     return status;
 }
 
-void be_shortcut_close(const be_shortcut *shortcut, const be_runner *runner) {
+void be_shortcut_close(be_shortcut *shortcut, const be_runner *runner) {
     if (shortcut->graph)
         runner->task->rig->gpu.api->graph_destroy(shortcut->graph);
+    shortcut->graph = NULL;
+}
+
+void be_shortcut_reopen(be_shortcut *shortcut, const be_runner *runner) {
+    if (shortcut->as_graph && !shortcut->graph)
+        capture(shortcut, runner);
 }

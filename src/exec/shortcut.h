@@ -10,6 +10,7 @@
 
 typedef struct be_shortcut {
     be_route route;
+    bool as_graph;
     void *graph; /* NULL: the calls are made one by one */
 } be_shortcut;
 
@@ -17,7 +18,11 @@ typedef struct be_shortcut {
  * memory if that is set. The inputs must be in place, since the ways are run. */
 be_status be_shortcut_open(be_shortcut *shortcut, be_runner *runner, be_route route,
                            be_error *error);
-void be_shortcut_close(const be_shortcut *shortcut, const be_runner *runner);
+
+/* A graph of copies must not outlive the pinning of their memory: replaying it then crashes the
+ * driver. So a shortcut is closed whenever that may change, and reopened afterwards. */
+void be_shortcut_close(be_shortcut *shortcut, const be_runner *runner);
+void be_shortcut_reopen(be_shortcut *shortcut, const be_runner *runner);
 
 be_status be_shortcut_run(const be_shortcut *shortcut, be_runner *runner, be_error *error);
 

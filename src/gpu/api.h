@@ -12,6 +12,7 @@ typedef struct be_gpu_info {
     uint64_t memory_bytes, free_bytes;
     int capability; /* 90 for sm_90 */
     int multiprocessors, copy_engines;
+    bool maps_pinned; /* kernels can use the host's own pointers to memory that it has pinned */
     int driver_version, runtime_version; /* 13000 for 13.0 */
 } be_gpu_info;
 

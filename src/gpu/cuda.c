@@ -50,6 +50,7 @@ static int describe(int device, be_gpu_info *info) {
                           .capability = properties.major * 10 + properties.minor,
                           .multiprocessors = properties.multiProcessorCount,
                           .copy_engines = properties.asyncEngineCount,
+                          .maps_pinned = properties.canUseHostPointerForRegisteredMem,
                           .runtime_version = CUDART_VERSION};
     return (int)cudaDriverGetVersion(&info->driver_version);
 }

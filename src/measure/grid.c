@@ -19,3 +19,11 @@ double be_next_cost_ns(const be_list *sizes, size_t at, const double *least_ns) 
     const double growth = (double)(size[0] - size[-1]) / (double)(size[-1] - size[-2]);
     return least_ns[at - 1] + fmax(0, least_ns[at - 1] - least_ns[at - 2]) * growth;
 }
+
+be_list be_thin_out(const be_list *sizes, size_t count) {
+    be_list kept = {0};
+    be_list_add(&kept, sizes->values[sizes->count - 1]);
+    for (size_t i = 0; i + 1 < count; i++)
+        be_list_add(&kept, sizes->values[i * (sizes->count - 1) / (count - 1)]);
+    return kept;
+}

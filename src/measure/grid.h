@@ -10,4 +10,7 @@ double be_share_of_rest(const be_list *sizes, size_t at);
 /* The least that the race at this size will cost, going by what those before it did. */
 double be_next_cost_ns(const be_list *sizes, size_t at, const double *least_ns);
 
+/* So many of the sizes, evenly spaced, with the largest always among them. */
+be_list be_thin_out(const be_list *sizes, size_t count);
+
 #endif

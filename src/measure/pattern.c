@@ -42,8 +42,11 @@ be_status be_pattern_prepare(be_pattern pattern, const be_runner *runner, int64_
         flush(runner);
     *spent_ns += (int64_t)be_lap_ns(&mark_ns);
     const int64_t gap_ns = (int64_t)pattern.gap_ns, end_ns = mark_ns + gap_ns;
-    if (gap_ns > sleep_slack_ns)
+    if (gap_ns > sleep_slack_ns) {
+        const int64_t before_ns = be_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         be_sleep_ns(gap_ns - sleep_slack_ns);
+        *spent_ns += be_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns;
+    }
     mark_ns = be_now_ns();
     be_busy_ns(end_ns - mark_ns);
     *spent_ns += (int64_t)be_since_ns(mark_ns);

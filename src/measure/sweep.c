@@ -52,15 +52,6 @@ static be_status run_stage(be_bench *bench, be_sweep *sweep, be_pair serves, be_
     return be_refine(bench, sweep, least_ns, error);
 }
 
-/* Evenly spaced, with the largest always among them. */
-static be_list thin_out(const be_list *sizes, size_t count) {
-    be_list kept = {0};
-    be_list_add(&kept, sizes->values[sizes->count - 1]);
-    for (size_t i = 0; i + 1 < count; i++)
-        be_list_add(&kept, sizes->values[i * (sizes->count - 1) / (count - 1)]);
-    return kept;
-}
-
 /* Fresh processes are raced first, while this one has no context, and on as many sizes as their
  * share of the time allows. Their rivals are serial and each CPU executor's widest entry.
  */
@@ -71,7 +62,7 @@ static be_status run_cold(be_bench *bench, const be_sweep *sweep, int entrant, b
     if (2 * size_ns > budget_ns && !sweep->every_size)
         return be_journal_note(bench->journal, BE_UNAVAILABLE, name, BE_TOO_FEW_FRESH, error);
     be_sweep cold = *sweep;
-    cold.sizes = thin_out(&sweep->sizes, (size_t)fmax(2, grid_share * budget_ns / size_ns));
+    cold.sizes = be_thin_out(&sweep->sizes, (size_t)fmax(2, grid_share * budget_ns / size_ns));
     const be_executor *after = NULL;
     for (size_t i = cold.field.count - 1; i > 0; i--) {
         be_entry *entry = &cold.field.at[i];

@@ -109,7 +109,18 @@ void be_pool_fork_join(be_pool *pool, unsigned threads, const be_order *order) {
     atomic_store(&pool->ticket, ticket);
     wake_sleepers(pool, threads);
     carry_out(order, &pool->next_chunk, threads, 0);
-    join(pool, ticket, order->spin_ns);
+    join(pool, ticket, order->join_spin_ns);
+}
+
+/* When calls come alone and far apart, spinning after them only burns CPU time, and on a shared
+ * core it delays the workers that are still waking. So from the second such call on, workers go
+ * straight back to sleep. A call that follows closely on another sets them spinning again. */
+static void wake_and_join(be_pool *pool, unsigned threads, be_order order) {
+    if (pool->waking_call == pool->calls && be_now_ns() - pool->waking_end_ns > order.spin_ns)
+        order.spin_ns = 0;
+    be_pool_fork_join(pool, threads, &order);
+    pool->waking_call = pool->calls;
+    pool->waking_end_ns = be_now_ns();
 }
 
 void be_pool_for(be_pool *pool, unsigned threads, uint64_t count, uint64_t chunk, be_pool_fn *fn,
@@ -120,14 +131,20 @@ void be_pool_for(be_pool *pool, unsigned threads, uint64_t count, uint64_t chunk
         threads = pool->threads;
     threads = (unsigned)BE_MIN(threads, chunk ? be_ceil_div(count, chunk) : count);
     /* With more threads than CPUs, a spinner would hold up the very thread that it waits for. */
+    const int64_t spin_ns = threads > pool->usable_cpus ? 0 : pool->spin_ns;
     const be_order order = {.fn = fn,
                             .context = context,
                             .count = count,
                             .chunk = chunk,
-                            .spin_ns = threads > pool->usable_cpus ? 0 : pool->spin_ns};
+                            .spin_ns = spin_ns,
+                            .join_spin_ns = spin_ns};
     /* Acquire and release: the next caller, on any thread, takes over the count of calls. */
     if (threads > 1 && !atomic_exchange_explicit(&pool->busy, true, memory_order_acquire)) {
-        be_pool_fork_join(pool, threads, &order);
+        /* Relaxed: a wrong guess changes only how long they spin. */
+        if (atomic_load_explicit(&pool->workers[1].asleep, memory_order_relaxed))
+            wake_and_join(pool, threads, order);
+        else
+            be_pool_fork_join(pool, threads, &order);
         atomic_store_explicit(&pool->busy, false, memory_order_release);
         return;
     }

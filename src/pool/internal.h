@@ -11,7 +11,8 @@ typedef struct be_order {
     be_pool_fn *fn; /* NULL: exit */
     void *context;
     uint64_t count, chunk;
-    int64_t spin_ns; /* how long to spin for the next order */
+    int64_t spin_ns;      /* how long workers spin for the next order */
+    int64_t join_spin_ns; /* and the caller for them */
 } be_order;
 
 /* A ticket numbers a call, and holds its thread count in the low bits. So a worker that is left out
@@ -19,6 +20,8 @@ typedef struct be_order {
 enum { BE_TICKET_THREAD_BITS = 16 };
 
 _Static_assert(BE_POOL_MAX_THREADS < 1 << BE_TICKET_THREAD_BITS, "a ticket holds any thread count");
+
+#define BE_NO_CALL UINT64_MAX
 
 typedef struct be_worker {
     alignas(BE_LINE_BYTES) atomic_uint_least64_t finished; /* the last ticket that it served */
@@ -37,6 +40,8 @@ struct be_pool {
     /* Touched only by callers. */
     alignas(BE_LINE_BYTES) atomic_bool busy;
     uint64_t calls; /* counted here, since the workers' spinning keeps taking the ticket away */
+    uint64_t waking_call; /* the last that found the workers asleep */
+    int64_t waking_end_ns;
     unsigned threads, usable_cpus;
     int64_t spin_ns;
     bool pinned, binds_caller, entered;

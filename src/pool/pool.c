@@ -53,6 +53,7 @@ be_status be_pool_create_on(const be_machine *machine, const be_pool_options *op
         return BE_NO_MEMORY(error);
     memset(pool, 0, bytes);
     pool->usable_cpus = machine->usable_cpus;
+    pool->waking_call = BE_NO_CALL;
     pool->spin_ns =
         options->spin_ns < 0 ? default_spin_ns : BE_MIN(options->spin_ns, longest_spin_ns);
     for (pool->threads = 1; pool->threads < threads; pool->threads++) {
@@ -94,6 +95,10 @@ void be_pool_enter(be_pool *pool) {
         pool->caller = pthread_self();
         pool->entered = be_mask_get(pool->caller, &pool->caller_mask);
         pool->pinned &= pool->entered && be_bind(pool->caller, pool->caller_cpu);
+    }
+    if (!atomic_exchange(&pool->busy, true)) {
+        pool->waking_call = BE_NO_CALL;
+        atomic_store(&pool->busy, false);
     }
     be_pool_for(pool, 0, pool->threads, 0, be_pool_nothing, NULL);
 }

@@ -4,23 +4,35 @@
 
 #include <glob.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* From the driver's own files, which is instant where starting CUDA takes a third of a second. */
-static be_text gpu_model(void) {
-    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-    be_text model = {"no GPU"};
-    glob_t found;
-    if ((visible && (!*visible || *visible == '-')) ||
-        glob("/proc/driver/nvidia/gpus/*/information", 0, NULL, &found) != 0)
-        return model;
-    FILE *file = fopen(found.gl_pathv[0], "re");
-    globfree(&found);
+static be_text model_in(const char *path) {
+    be_text model = {"a GPU"};
+    FILE *file = fopen(path, "re");
     if (file) {
-        if (fscanf(file, "Model: %60[^\n]", model.text) != 1)
-            model = be_textf("a GPU");
+        (void)!fscanf(file, "Model: %60[^\n]", model.text);
         fclose(file);
     }
     return model;
+}
+
+/* From the driver's own files, which is instant where starting CUDA takes a third of a second. They
+ * do not say which GPU CUDA would take, so unlike ones are all named, with what picks among them.
+ */
+static be_text gpu_model(void) {
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    glob_t found;
+    if ((visible && (!*visible || *visible == '-')) ||
+        glob("/proc/driver/nvidia/gpus/*/information", 0, NULL, &found) != 0)
+        return be_textf("no GPU");
+    const be_text first = model_in(found.gl_pathv[0]);
+    be_text all = first;
+    for (size_t i = 1; i < found.gl_pathc; i++)
+        if (!strstr(all.text, model_in(found.gl_pathv[i]).text))
+            all = be_textf("%s and %s", all.text, model_in(found.gl_pathv[i]).text);
+    globfree(&found);
+    return visible && strcmp(all.text, first.text) != 0 ? be_textf("of %s, %s", all.text, visible)
+                                                        : all;
 }
 
 /* Which CPUs they are does not count: a scheduler hands out others each time. */

@@ -3,12 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { MOST_WORKLOADS = 1000 };
+enum { MOST_WORKLOADS = 1000, MOST_PATTERNS = 32 };
 
 static be_status check_format(const json_t *json, be_error *error) {
     const json_int_t version = json_integer_value(json_object_get(json, "version"));
@@ -23,6 +24,10 @@ static be_status check_format(const json_t *json, be_error *error) {
     if (!json_is_object(workloads) || json_object_size(workloads) > MOST_WORKLOADS)
         return BE_FAIL(error, BE_FAILED, "\"workloads\" must be an object of at most %d entries",
                        MOST_WORKLOADS);
+    const json_t *overheads = json_object_get(json, "overheads");
+    if (overheads && (!json_is_array(overheads) || json_array_size(overheads) > MOST_PATTERNS))
+        return BE_FAIL(error, BE_FAILED, "\"overheads\" must be a list of at most %d entries",
+                       MOST_PATTERNS);
     return BE_OK;
 }
 
@@ -59,12 +64,14 @@ static be_status unpack(be_profile *profile, const char *path, be_error *error) 
         }
         tuning->workload = name;
     }
-    entry = json_object_get(profile->json, "overheads");
-    if (entry && be_tuning_from_json(entry, &profile->tunings[profile->count], error) != BE_OK) {
-        be_error_prefix(error, "%s, overheads", path);
-        return BE_FAILED;
+    BE_JSON_EACH(entry, json_object_get(profile->json, "overheads")) {
+        if (be_tuning_from_json(entry,
+                                &profile->tunings[profile->count + profile->overheads_count++],
+                                error) != BE_OK) {
+            be_error_prefix(error, "%s, overheads", path);
+            return BE_FAILED;
+        }
     }
-    profile->overheads = entry ? &profile->tunings[profile->count] : NULL;
     return BE_OK;
 }
 
@@ -83,8 +90,9 @@ be_status be_profile_load(const char *path, be_profile **profile, be_error *erro
         BE_TRY(default_path(&usual, error));
     json_t *json;
     be_status status = read_json(path ? path : usual.text, &json, error);
-    const size_t count =
-        status == BE_OK ? json_object_size(json_object_get(json, "workloads")) + 1 : 0;
+    const size_t count = status == BE_OK ? json_object_size(json_object_get(json, "workloads")) +
+                                               json_array_size(json_object_get(json, "overheads"))
+                                         : 0;
     be_profile *loaded = calloc(1, sizeof *loaded + count * sizeof(be_tuning));
     if (!loaded) {
         json_decref(json);
@@ -109,6 +117,26 @@ void be_profile_free(be_profile *profile) {
 const be_tuning *be_profile_find(const be_profile *profile, const char *workload) {
     for (size_t i = 0; i < profile->count; i++)
         if (strcmp(profile->tunings[i].workload, workload) == 0)
+            return &profile->tunings[i];
+    return NULL;
+}
+
+static double distance(const be_tuning *tuning, double gap_ns, bool cold_cache) {
+    return fabs(log1p(tuning->gap_ns) - log1p(gap_ns)) + (tuning->cold_cache != cold_cache);
+}
+
+const be_tuning *be_profile_overheads(const be_profile *profile, double gap_ns, bool cold_cache) {
+    const be_tuning *const all = profile->tunings + profile->count, *nearest = NULL;
+    for (size_t i = 0; i < profile->overheads_count; i++)
+        if (!nearest ||
+            distance(&all[i], gap_ns, cold_cache) < distance(nearest, gap_ns, cold_cache))
+            nearest = &all[i];
+    return nearest;
+}
+
+const be_tuning *be_profile_gpu_overheads(const be_profile *profile) {
+    for (size_t i = profile->count; i < profile->count + profile->overheads_count; i++)
+        if (be_tuning_has_gpu(&profile->tunings[i]))
             return &profile->tunings[i];
     return NULL;
 }
@@ -143,6 +171,27 @@ static be_status write_json(const char *path, const json_t *json, be_error *erro
     return be_draft_publish(&draft, error);
 }
 
+static bool agree_on(const json_t *a, const json_t *b, const char *key) {
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+/* Overheads that were measured with a GPU do not give way to a run that left it out. */
+static void put_overheads(json_t *json, json_t *tuning) {
+    if (!json_object_get(json, "overheads"))
+        json_object_set_new(json, "overheads", json_array());
+    json_t *list = json_object_get(json, "overheads"), *old;
+    size_t at = 0;
+    while ((old = json_array_get(list, at)) && at + 1 < MOST_PATTERNS &&
+           !(agree_on(old, tuning, "gap_ns") && agree_on(old, tuning, "cache")))
+        at++;
+    if (!old)
+        json_array_append(list, tuning);
+    else if (!agree_on(old, tuning, "machine") ||
+             json_array_size(json_object_get(tuning, "candidates")) >=
+                 json_array_size(json_object_get(old, "candidates")))
+        json_array_set(list, at, tuning);
+}
+
 be_status be_profile_store(const char *path, json_t *tuning, bool overheads, be_error *error) {
     /* The lock is a file of its own, since the profile is replaced and not rewritten. */
     const int lock = open(be_pathf("%s.lock", path).text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -151,11 +200,13 @@ be_status be_profile_store(const char *path, json_t *tuning, bool overheads, be_
     TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
     json_t *json;
     be_status status = read_or_start(path, &json, error);
-    if (status == BE_OK) {
-        json_object_set(overheads ? json : json_object_get(json, "workloads"),
-                        overheads ? "overheads" : be_json_string_at(tuning, "workload"), tuning);
+    if (status == BE_OK && overheads)
+        put_overheads(json, tuning);
+    else if (status == BE_OK)
+        json_object_set(json_object_get(json, "workloads"), be_json_string_at(tuning, "workload"),
+                        tuning);
+    if (status == BE_OK)
         status = write_json(path, json, error);
-    }
     json_decref(json);
     close(lock);
     return status;

@@ -11,10 +11,14 @@
 
 struct be_profile {
     json_t *json;
-    const be_tuning *overheads; /* a sum at two sizes, which gives fixed costs and bandwidths */
-    size_t count;
-    be_tuning tunings[];
+    size_t count, overheads_count;
+    be_tuning tunings[]; /* the workloads', then the overheads */
 };
+
+/* Overheads are a sum at two sizes, which gives fixed costs and bandwidths. There is one for each
+ * call pattern. These find that of the nearest pattern, and one with a GPU; NULL if none. */
+const be_tuning *be_profile_overheads(const be_profile *profile, double gap_ns, bool cold_cache);
+const be_tuning *be_profile_gpu_overheads(const be_profile *profile);
 
 /* Names the machine and the allocation, without starting CUDA. */
 be_text be_machine_key(const be_machine *machine);
@@ -23,7 +27,7 @@ be_text be_machine_key(const be_machine *machine);
 be_status be_profile_path(const be_machine *machine, be_path *path, be_error *error);
 
 /* Stores a tuning in the file and keeps the others, also while other processes do the same. With
- * overheads set, it becomes the profile's overheads and not a workload's entry. */
+ * overheads set, it becomes its pattern's overheads and not a workload's entry. */
 be_status be_profile_store(const char *path, json_t *tuning, bool overheads, be_error *error);
 
 /* Fails if be_profile_store would, before any time is spent on tuning. */

@@ -1,5 +1,7 @@
 #include "profile/tuning.h"
 
+#include <math.h>
+
 const be_candidate *be_tuning_pick(const be_tuning *tuning, uint64_t size) {
     size_t range = 0;
     for (size_t i = 1; i < tuning->range_count; i++)
@@ -35,21 +37,55 @@ void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost) {
     candidate->costs[at] = cost;
 }
 
+static double along(double from, double to, double share) {
+    return from + (to - from) * share;
+}
+
+/* A fixed cost does not grow with the size, and no cost shrinks with it. */
+static be_cost beyond(const be_candidate *candidate, uint64_t size) {
+    const size_t end = candidate->count - 1;
+    const be_cost last = candidate->costs[end],
+                  first = end ? candidate->costs[0] : (be_cost){.once_ns = last.once_ns};
+    const double from = end ? (double)candidate->sizes[0] : 0;
+    const double share = ((double)size - from) / ((double)candidate->sizes[end] - from);
+    return (be_cost){along(BE_MIN(first.ns, last.ns), last.ns, share),
+                     along(BE_MIN(first.cpu_ns, last.cpu_ns), last.cpu_ns, share),
+                     along(BE_MIN(first.once_ns, last.once_ns), last.once_ns, share),
+                     last.context_ns};
+}
+
 be_cost be_candidate_cost(const be_candidate *candidate, uint64_t size) {
     size_t at = 0;
     while (at < candidate->count && candidate->sizes[at] < size)
         at++;
     if (at == 0)
         return candidate->costs[0];
+    if (at == candidate->count)
+        return beyond(candidate, size);
     const be_cost *below = &candidate->costs[at - 1], *above = below + 1;
     const double from = (double)candidate->sizes[at - 1];
-    if (at == candidate->count) {
-        const double growth = (double)size / from;
-        return (be_cost){below->ns * growth, below->cpu_ns * growth, below->once_ns,
-                         below->context_ns};
-    }
-    const double along = ((double)size - from) / ((double)candidate->sizes[at] - from);
-    return (be_cost){below->ns + (above->ns - below->ns) * along,
-                     below->cpu_ns + (above->cpu_ns - below->cpu_ns) * along,
-                     below->once_ns + (above->once_ns - below->once_ns) * along, above->context_ns};
+    const double share = ((double)size - from) / ((double)candidate->sizes[at] - from);
+    return (be_cost){along(below->ns, above->ns, share), along(below->cpu_ns, above->cpu_ns, share),
+                     along(below->once_ns, above->once_ns, share), above->context_ns};
+}
+
+bool be_tuning_covers(const be_tuning *tuning, uint64_t size) {
+    return BE_MAX(size, 1) >= be_tuning_smallest(tuning) && size <= be_tuning_largest(tuning);
+}
+
+be_text be_tuning_span(const be_tuning *tuning) {
+    return be_textf("from %s to %s %s", be_format_count((double)be_tuning_smallest(tuning)).text,
+                    be_format_count((double)be_tuning_largest(tuning)).text, tuning->items);
+}
+
+bool be_tuning_has_gpu(const be_tuning *tuning) {
+    for (size_t i = 0; i < tuning->count; i++)
+        if (tuning->candidates[i].choice.streams)
+            return true;
+    return false;
+}
+
+/* A profile keeps six digits. */
+bool be_tuning_has_pattern(const be_tuning *tuning, double gap_ns, bool cold_cache) {
+    return fabs(tuning->gap_ns - gap_ns) <= 1e-5 * gap_ns && tuning->cold_cache == cold_cache;
 }

@@ -46,11 +46,16 @@ const be_candidate *be_tuning_pick(const be_tuning *tuning, uint64_t size);
 /* The ends of the sizes that were measured. */
 uint64_t be_tuning_smallest(const be_tuning *tuning);
 uint64_t be_tuning_largest(const be_tuning *tuning);
+bool be_tuning_covers(const be_tuning *tuning, uint64_t size);
+be_text be_tuning_span(const be_tuning *tuning); /* "from 1 to 100M items" */
+
+bool be_tuning_has_gpu(const be_tuning *tuning);
+bool be_tuning_has_pattern(const be_tuning *tuning, double gap_ns, bool cold_cache);
 
 /* Keeps the sizes in order. A size that is there already, or one too many, is ignored. */
 void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost);
 
-/* Linear between the measured sizes, level below them, and in proportion to the size above. */
+/* Linear between the measured sizes, level below them, and at their mean slope above. */
 be_cost be_candidate_cost(const be_candidate *candidate, uint64_t size);
 
 json_t *be_tuning_to_json(const be_tuning *tuning);

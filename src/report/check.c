@@ -38,9 +38,11 @@ static void judge_rule(be_section *section, size_t rule, json_t *table, be_lines
                         json_pack("{sf sf}", "geometric_mean", mean, "worst", worst));
     if (rule == 0)
         be_headline(section,
-                    "at %.0f sizes that tuning never saw, the picks take %.3f× the best time on "
+                    "at %.0f sizes from %s to %s that tuning never saw, the picks take %.3f× the "
+                    "best time on "
                     "average and %.2f× at worst",
-                    count, mean, worst);
+                    count, be_format_count(chart->x.min).text, be_format_count(chart->x.max).text,
+                    mean, worst);
 }
 
 static void judge_predictions(be_section *section) {

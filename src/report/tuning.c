@@ -37,7 +37,7 @@ static void plot(const be_tuning *tuning, be_section *section) {
 
 static be_text span_text(const be_tuning *tuning, size_t range) {
     if (tuning->range_count == 1)
-        return be_textf("at every size");
+        return be_textf("throughout");
     if (range + 1 == tuning->range_count)
         return be_textf("above");
     return be_textf("%s %s", range == 0 ? "below" : "to",
@@ -68,7 +68,7 @@ static void tabulate(const be_tuning *tuning, be_section *section) {
                             (int)choice->threads, "streams", (int)choice->streams, "chunk",
                             (json_int_t)choice->chunk));
     }
-    be_headline(section, "%s", words);
+    be_headline(section, "%s (tuned %s)", words, be_tuning_span(tuning).text);
     json_object_set_new(section->findings, "ranges", list);
     section->table_is_answer = true;
 }

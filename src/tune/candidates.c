@@ -26,22 +26,27 @@ static void add_cpu(const be_machine *machine, const be_list *threads, uint64_t 
         be_field_add(field, (be_config){.executor = &be_executor_spawn, .threads = fewest});
 }
 
-static void add_gpu(const be_list *streams, unsigned threads, uint64_t chunk, be_field *field) {
+static void add_gpu(const be_list *streams, unsigned threads, uint64_t chunk, be_memory memory,
+                    be_field *field) {
     const unsigned most = (unsigned)streams->values[streams->count - 1];
-    for (size_t i = 0; i < streams->count; i++)
-        be_field_add(field, (be_config){.executor = &be_executor_gpu,
-                                        .streams = (unsigned)streams->values[i]});
-    be_field_add(field,
-                 (be_config){.executor = &be_executor_gpu, .streams = most, .chunk = chunk * 16});
-    be_field_add(field, (be_config){.executor = &be_executor_gpu,
-                                    .threads = threads,
-                                    .streams = BE_MIN(most, BE_DEFAULT_STREAMS),
-                                    .memory = BE_MEMORY_PAGEABLE});
+    be_config gpu = {.executor = &be_executor_gpu, .threads = threads, .memory = memory};
+    for (size_t i = 0; i < streams->count; i++) {
+        gpu.streams = (unsigned)streams->values[i];
+        be_field_add(field, gpu);
+    }
+    gpu.chunk = chunk * 16;
+    be_field_add(field, gpu);
     be_field_add(field, (be_config){.executor = &be_executor_gpu_resident});
+    if (memory != BE_MEMORY_PINNED)
+        return;
+    gpu.chunk = 0;
+    gpu.streams = BE_MIN(most, BE_DEFAULT_STREAMS);
+    gpu.memory = BE_MEMORY_PAGEABLE;
+    be_field_add(field, gpu);
     if (threads > 1)
         be_field_add(field, (be_config){.executor = &be_executor_hybrid,
                                         .threads = threads,
-                                        .streams = BE_MIN(most, BE_DEFAULT_STREAMS)});
+                                        .streams = gpu.streams});
 }
 
 be_status be_candidates_plan(const be_machine *machine, const be_problem *problem,
@@ -61,7 +66,7 @@ be_status be_candidates_plan(const be_machine *machine, const be_problem *proble
     be_field_add(field, (be_config){.executor = &be_executor_serial});
     if (most > 1)
         add_cpu(machine, &threads, chunk, field);
-    add_gpu(&streams, most, chunk, field);
+    add_gpu(&streams, most, chunk, choices->memory, field);
     if (field->count > BE_MAX_CANDIDATES)
         return BE_FAIL(error, BE_INVALID,
                        "tuning takes at most %d candidates; shorten --threads or --streams",
@@ -74,6 +79,8 @@ static be_text label_of(const be_config *config) {
     if (config->executor == &be_executor_pool && config->pin != BE_PIN_COMPACT)
         label =
             be_textf("%s, %s", label.text, config->pin == BE_PIN_NONE ? "unpinned" : "scattered");
+    if (config->executor->streamed && config->memory == BE_MEMORY_PINNED)
+        label = be_textf("%s, pinned memory", label.text);
     if (config->chunk)
         label =
             be_textf("%s, chunks of %s", label.text, be_format_count((double)config->chunk).text);

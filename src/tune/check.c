@@ -14,17 +14,20 @@ static bool was_tuned(const be_tuning *tuning, uint64_t size) {
 }
 
 /* One from each of equal stretches of the logarithmic axis, so that no part of it is left out. */
-static be_list draw_sizes(be_bench *bench, const be_problem *problem, const be_tuning *tuning) {
+static be_list draw_sizes(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
+                          const be_list *within) {
     const int count = bench->quick ? 8 : 16;
-    const double low = log((double)be_tuning_smallest(tuning)),
-                 high = log((double)be_tuning_largest(tuning));
+    const be_list ends =
+        within->count ? *within
+                      : (be_list){2, {be_tuning_smallest(tuning), be_tuning_largest(tuning)}};
+    const double low = log((double)ends.values[0]), high = log((double)ends.values[ends.count - 1]);
     be_random random = {.seed = ~bench->seed};
     be_list sizes = {0};
     for (int i = 0; i < count; i++) {
         be_task task;
         be_error ignored;
         const double size = exp(low + (high - low) * (i + be_random_unit(&random)) / count);
-        if (be_task_plan(&task, bench->rig, problem, (uint64_t)size, &ignored) == BE_OK &&
+        if (be_task_plan(&task, bench->rig, problem, (uint64_t)round(size), &ignored) == BE_OK &&
             !was_tuned(tuning, task.job.size))
             be_list_add(&sizes, task.job.size);
     }
@@ -43,8 +46,9 @@ static const be_candidate *widest(const be_tuning *fresh, const be_executor *exe
     for (const be_candidate *next = fresh->candidates; next < fresh->candidates + fresh->count;
          next++) {
         const be_choice *choice = &next->choice;
-        const bool plain = !choice->chunk &&
-                           (choice->streams ? choice->threads == 1 : choice->pin == BE_PIN_COMPACT);
+        const bool plain =
+            !choice->chunk && (choice->streams ? !found || choice->streams > found->choice.streams
+                                               : choice->pin == BE_PIN_COMPACT);
         if (plain && strcmp(choice->executor, executor->name) == 0)
             found = next;
     }
@@ -75,7 +79,7 @@ static double time_a_pick(const be_tuning *tuning) {
 }
 
 static be_status check(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
-                       be_tuning *fresh, json_t *rows, be_error *error) {
+                       const be_list *sizes, be_tuning *fresh, json_t *rows, be_error *error) {
     be_field field = {0};
     for (size_t i = 0; i < tuning->count; i++) {
         be_config config;
@@ -86,11 +90,10 @@ static be_status check(be_bench *bench, const be_problem *problem, const be_tuni
     for (size_t i = 0; i < tuning->count; i++)
         field.at[i].out |= tuning->candidates[i].resident;
     be_tuning_start(fresh, bench, problem, &field);
-    const be_list sizes = draw_sizes(bench, problem, tuning);
-    for (size_t i = 0; i < sizes.count; i++) {
+    for (size_t i = 0; i < sizes->count; i++) {
         be_race race = {.problem = problem,
-                        .size = sizes.values[i],
-                        .budget_ns = be_bench_left_ns(bench) * be_share_of_rest(&sizes, i),
+                        .size = sizes->values[i],
+                        .budget_ns = be_bench_left_ns(bench) * be_share_of_rest(sizes, i),
                         .drop_losers = true};
         BE_TRY(be_tuning_race(fresh, bench, &race, &field, error));
         json_array_append_new(rows, row_at(tuning, fresh, race.size));
@@ -100,11 +103,15 @@ static be_status check(be_bench *bench, const be_problem *problem, const be_tuni
 }
 
 be_status be_check_tuning(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
-                          be_error *error) {
+                          const be_list *within, be_error *error) {
+    const be_list sizes = draw_sizes(bench, problem, tuning, within);
+    if (sizes.count == 0)
+        return BE_FAIL(error, BE_FAILED,
+                       "there is no new size to check; give --sizes a wider range");
     be_tuning *fresh = malloc(sizeof *fresh);
     json_t *rows = json_array();
     const be_status status =
-        fresh ? check(bench, problem, tuning, fresh, rows, error) : BE_NO_MEMORY(error);
+        fresh ? check(bench, problem, tuning, &sizes, fresh, rows, error) : BE_NO_MEMORY(error);
     json_decref(rows);
     free(fresh);
     return status;

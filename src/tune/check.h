@@ -1,13 +1,14 @@
 #ifndef BE_TUNE_CHECK_H
 #define BE_TUNE_CHECK_H
 
+#include "base/parse.h"
 #include "measure/bench.h"
 #include "profile/tuning.h"
 
 /* Measures the tuning's candidates afresh, at sizes that it never saw, and journals the fact
  * "check": a row for each size, with the times of the pick, of the best, and of three fixed rules.
- */
+ * The sizes lie between the ends of `within`, or else of the tuning. */
 be_status be_check_tuning(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
-                          be_error *error);
+                          const be_list *within, be_error *error);
 
 #endif

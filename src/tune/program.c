@@ -1,6 +1,7 @@
 #include "tune/program.h"
 
 #include "base/clock.h"
+#include "base/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,8 +17,6 @@ typedef struct variant {
     const be_program *program;
     unsigned threads, streams;
 } variant;
-
-static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
 
 static char *fill_in(const char *word, const variant *with) {
     char *filled = NULL;
@@ -38,9 +37,8 @@ static char *fill_in(const char *word, const variant *with) {
 }
 
 /* In a process group of its own, so that whatever it starts can be ended with it. */
-static _Noreturn void become(const variant *with, int complaints, const sigset_t *mask) {
+static _Noreturn void become(const variant *with, int complaints) {
     setpgid(0, 0);
-    sigprocmask(SIG_SETMASK, mask, NULL);
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     dup2(nothing, STDIN_FILENO), dup2(nothing, STDOUT_FILENO), dup2(complaints, STDERR_FILENO);
     setenv("OMP_NUM_THREADS", be_textf("%u", with->threads).text, 1);
@@ -56,18 +54,12 @@ static _Noreturn void become(const variant *with, int complaints, const sigset_t
     _exit(127);
 }
 
-/* Returns SIGCHLD once it has ended, a signal that is to end this process, or -1 on time-out. */
-static int await(pid_t pid, const sigset_t *awaited, int64_t deadline_ns) {
+/* What left the group, as a daemon does, has become this process's child by now. */
+static void end_strays(void) {
     for (;;) {
-        const int64_t left_ns = deadline_ns - be_now_ns();
-        const struct timespec left = {left_ns / 1000000000, left_ns % 1000000000};
-        const int arrived = left_ns > 0 ? sigtimedwait(awaited, NULL, &left) : -1;
-        siginfo_t how = {0};
-        waitid(P_PID, (id_t)pid, &how, WEXITED | WNOHANG | WNOWAIT);
-        if (arrived > 0 && arrived != SIGCHLD)
-            return arrived;
-        if (how.si_pid == pid || left_ns <= 0)
-            return how.si_pid == pid ? SIGCHLD : -1;
+        const pid_t stray = (pid_t)be_read_number("/proc/thread-self/children", "");
+        if (stray <= 0 || kill(stray, SIGKILL) != 0 || waitpid(stray, NULL, 0) != stray)
+            return;
     }
 }
 
@@ -88,31 +80,28 @@ static be_status judge(const variant *with, bool in_time, int how, int complaint
 static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
     (void)calls;
     const variant *with = self;
-    sigset_t awaited, before;
-    sigemptyset(&awaited);
-    sigaddset(&awaited, SIGCHLD);
-    for (size_t i = 0; i < BE_COUNT(endings); i++)
-        sigaddset(&awaited, endings[i]);
-    sigprocmask(SIG_BLOCK, &awaited, &before);
+    const be_watch watch = be_watch_begin(true);
     const int complaints = memfd_create("stderr", MFD_CLOEXEC);
     const int64_t start_ns = be_now_ns();
-    const pid_t pid = fork();
+    const pid_t pid = be_watch_fork(&watch);
     if (pid == 0)
-        become(with, complaints, &before);
+        become(with, complaints);
     be_status status = BE_FAIL(error, BE_FAILED, "cannot start a process: %s", strerror(errno));
     if (pid > 0) {
         setpgid(pid, pid);
-        const int arrived = await(pid, &awaited, start_ns + (int64_t)with->program->timeout_ns);
+        const int arrived =
+            be_watch_await(&watch, pid, start_ns + (int64_t)with->program->timeout_ns);
         *elapsed_ns = be_since_ns(start_ns);
         int how = 0;
         kill(-pid, SIGKILL);
         waitpid(pid, &how, 0);
+        end_strays();
         if (arrived > 0 && arrived != SIGCHLD)
             raise(arrived);
         status = judge(with, arrived == SIGCHLD, how, complaints, error);
     }
     close(complaints);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    be_watch_end(&watch);
     return status;
 }
 
@@ -152,6 +141,7 @@ static be_status race(be_bench *bench, const be_program *program, variant *varia
 
 be_status be_race_program(be_bench *bench, const be_program *program, be_error *error) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     const size_t count = program->threads.count * program->streams.count;
     variant *variants = calloc(count, sizeof *variants);
     be_contender *contenders = calloc(count, sizeof *contenders);

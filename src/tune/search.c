@@ -10,6 +10,9 @@
 
 static const double grid_share = 0.7;
 
+/* By then every thread is asleep, and longer gaps would not fit into the overheads' time. */
+static const double longest_overheads_gap_ns = 2e6;
+
 typedef struct search {
     be_bench *bench;
     const be_problem *problem;
@@ -84,9 +87,28 @@ static be_status refine(search *s, be_tuning *settled, be_error *error) {
     return BE_OK;
 }
 
+/* Gaps alone can use up the budget, since a candidate is called about a dozen times at each size.
+ * The whole range is then covered more thinly. */
+static be_status fit_gaps(search *s, be_error *error) {
+    double size_ns = 0;
+    for (size_t i = 0; i < s->field.count; i++)
+        size_ns += s->field.at[i].out ? 0 : 14 * s->bench->pattern.gap_ns;
+    const double affordable = grid_share * be_bench_left_ns(s->bench) / BE_MAX(1, size_ns);
+    const size_t least = BE_MIN(4, s->sizes.count);
+    if (size_ns > 0 && affordable < (double)least)
+        return BE_FAIL(error, BE_FAILED, "a --gap of %s needs a --budget of at least %.0fs",
+                       be_format_ns(s->bench->pattern.gap_ns).text,
+                       (double)least * size_ns / grid_share / 1e9 + 1);
+    if (size_ns > 0 && affordable < (double)s->sizes.count)
+        s->sizes = be_thin_out(&s->sizes, (size_t)affordable);
+    return BE_OK;
+}
+
 static be_status run(search *s, be_tuning *settled, bool brief, be_error *error) {
     BE_TRY(be_field_admit(s->bench, s->problem, &s->field, error));
     be_tuning_start(&s->tuning, s->bench, s->problem, &s->field);
+    if (!brief)
+        BE_TRY(fit_gaps(s, error));
     BE_TRY(run_grid(s, brief, error));
     if (s->tuning.candidates[0].count == 0)
         return BE_FAIL(error, BE_FAILED, "no size could be measured");
@@ -128,6 +150,8 @@ be_status be_tune_workload(be_bench *bench, const be_problem *problem, const be_
 }
 
 be_status be_tune_overheads(be_bench *bench, be_error *error) {
+    if (bench->pattern.gap_ns > longest_overheads_gap_ns)
+        bench->pattern.gap_ns = longest_overheads_gap_ns;
     const be_problem problem = be_problem_of(&be_workload_reduce, bench->seed, bench->isa);
     const be_choices choices = {
         .executor_count = 3,

@@ -17,9 +17,9 @@ test_tuning_keeps_other_workloads_and_records_the_pattern() {
     tune "$BUILD/examples/roots.so" --gap 200us --cache cold --json
     holds '.experiments[-1].ranges[0].from == 0'
     cp "$(jq -r .profile out)" out
-    holds '.version == 1 and (.workloads | keys) == ["reduce", "roots"] and has("overheads")'
+    holds '.version == 1 and (.workloads | keys) == ["reduce", "roots"] and [.overheads[].gap_ns] == [0, 200000]'
     holds '.workloads.roots | .gap_ns == 200000 and .cache == "cold"'
-    [[ -e $(echo "$XDG_CACHE_HOME"/breakeven/profile-*.json) ]]
+    [[ -e $(echo cache/breakeven/profile-*.json) ]]
     expect 0 breakeven advise "$BUILD/examples/roots.so" --size 10
     has out "a gap of 200 µs between calls, a cold cache"
 }
@@ -76,6 +76,16 @@ test_check_reports_regret() {
     holds '.experiments[-1].sizes | length > 3 and all(.size | . != 1 and . != 1000 and . != 100000)'
 }
 
+test_a_check_leaves_the_profile_alone() {
+    tune reduce --profile p.json
+    cp p.json before.json
+    refuses 1 "another call pattern" tune reduce --check --gap 1ms --profile p.json
+    refuses 2 "tune it again first" tune reduce --check --threads 2 --profile p.json
+    refuses 1 "no new size" tune reduce --check --sizes 1k --no-gpu --profile p.json
+    refuses 1 "needs a --budget of at least" tune reduce --quick --gap 1s --no-gpu --profile q.json
+    cmp p.json before.json
+}
+
 test_a_command_is_raced_without_a_shell() {
     # shellcheck disable=SC2016 # the command's own shell expands these
     expect 0 breakeven tune --threads 1,3 --streams 2 --budget 1ms --json -- \
@@ -88,7 +98,7 @@ test_a_command_is_raced_without_a_shell() {
 test_a_command_that_fails_or_hangs_is_never_recommended() {
     # shellcheck disable=SC2016 # the command's own shell expands these
     expect 1 breakeven tune --threads 1,2,3 --budget 1ms --timeout 1s --json -- \
-        sh -c 'case $1 in 1) echo broken >&2; exit 3 ;; 2) sleep 0.01 ;; 3) sleep 600 & echo $! >pid; wait ;; esac' sh '{threads}'
+        sh -c 'case $1 in 1) echo broken >&2; exit 3 ;; 2) sleep 0.01 ;; 3) setsid sleep 600 & echo $! >pid; wait ;; esac' sh '{threads}'
     holds '.threads == 2 and (.measurements | length) == 1'
     has err "1 thread: it ended with exit status 3: broken"
     has err "3 threads: it was stopped at the --timeout of 1 s"

@@ -216,7 +216,8 @@ void fake_gpu_install(be_rig *rig) {
         .graph_destroy = stream_destroy,
     };
     be_gpu_stop(&rig->gpu);
-    rig->gpu = (be_gpu){.api = &api, .info = {.free_bytes = 1 << 30}, .process_ns = 1e6};
+    rig->gpu = (be_gpu){
+        .api = &api, .info = {.free_bytes = 1 << 30, .maps_pinned = true}, .process_ns = 1e6};
     fake_gpu = (fake_gpu_state){.launches_until_fault = -1, .largest_allocation = SIZE_MAX};
 }
 

@@ -87,6 +87,20 @@ static void gpu_stages_large_outputs(void **state) {
     }
 }
 
+static void gpu_graphs_survive_unpinning(void **state) {
+    be_rig *rig = with_gpu(state);
+    const be_problem problem = be_problem_of(&be_workload_canny, 7, rig->machine.isa);
+    const be_config pageable = be_config_trim(configs[4]);
+    solved run;
+    be_runner other;
+    assert_ok(solve(&run, rig, &problem, 500000, configs[0]));
+    assert_ok(be_runner_open(&other, &run.task, &pageable, &error));
+    for (int turn = 0; turn < 6; turn++)
+        assert_ok(be_runner_verify(turn % 2 ? &run.runner : &other, &error));
+    be_runner_close(&other);
+    solved_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gpu_awkward_sizes),
@@ -96,6 +110,7 @@ int main(void) {
         cmocka_unit_test(gpu_sums_a_hundred_million_floats_exactly),
         cmocka_unit_test(gpu_and_cpu_share_a_job),
         cmocka_unit_test(gpu_stages_large_outputs),
+        cmocka_unit_test(gpu_graphs_survive_unpinning),
     };
     return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
 }

@@ -1,6 +1,8 @@
 /* Also the stress test that runs under ThreadSanitizer. */
 #include "base/clock.h"
 #include "machine/placement.h"
+#include "pool/internal.h"
+#include "pool/pool.h"
 #include "tests/support/support.h"
 
 #include <dirent.h>
@@ -192,6 +194,24 @@ static void options_may_be_absent_or_from_a_later_release(void **state) {
     assert_fails(be_pool_create(&grown.known, &pool, &error), BE_INVALID, "at most");
 }
 
+static void lone_calls_leave_the_workers_asleep(void **state) {
+    be_pool_options options = BE_POOL_OPTIONS_INIT;
+    options.threads = 2;
+    options.spin_ns = 1000;
+    be_pool *pool;
+    assert_ok(be_pool_create(&options, &pool, &error));
+    for (int call = 0; call < 3; call++) {
+        while (!atomic_load(&pool->workers[1].asleep))
+            sched_yield();
+        be_sleep_ns(10 * options.spin_ns);
+        be_pool_for(pool, 0, 2, 0, be_pool_nothing, NULL);
+        assert_int_equal(pool->order.spin_ns, call == 0 && pool->usable_cpus > 1 ? 1000 : 0);
+    }
+    be_pool_enter(pool);
+    assert_int_equal(pool->order.spin_ns, pool->usable_cpus > 1 ? 1000 : 0);
+    be_pool_destroy(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_visited_once_spinning_or_asleep),
@@ -202,6 +222,7 @@ int main(void) {
         cmocka_unit_test(threads_are_pinned_and_the_caller_is_restored),
         cmocka_unit_test(workers_sleep_when_idle_or_left),
         cmocka_unit_test(options_may_be_absent_or_from_a_later_release),
+        cmocka_unit_test(lone_calls_leave_the_workers_asleep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

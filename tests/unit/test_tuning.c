@@ -98,7 +98,8 @@ static void one_off_costs_change_the_advice(void **state) {
     assert_near(advice.chosen.score_ns, 1e6 + 100 * 251000, 1);
     assert_int_equal(advised((be_question){1000000, 1000000}, &advice), 3);
     advised((be_question){.size = 100000000}, &advice);
-    assert_near(advice.chosen.call_ns, 10 * 520000, 1);
+    assert_near(advice.chosen.call_ns, 20000 + 0.05 * 100000000, 1);
+    assert_int_equal(advised((be_question){.size = 1000000, .pageable = true}, &advice), 2);
 }
 
 static void resident_data_charges_the_cpu_for_the_trip(void **state) {

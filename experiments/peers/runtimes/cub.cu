@@ -35,6 +35,19 @@ static const char *replay(const be_peer_call *call) {
     return finish(call->job);
 }
 
+/* As breakeven does, the host watches for the result and does not wait for the stream. The sums
+ * are positive. */
+template <bool as_graph> static const char *watch(const be_peer_call *call) {
+    volatile double *watched = result;
+    *watched = -1;
+    TRY(as_graph ? cudaGraphLaunch(graph, stream) : enqueue(call->job));
+    for (unsigned looks = 0; *watched < 0; looks++)
+        if (looks == 1U << 28)
+            return finish(call->job);
+    *static_cast<double *>(call->job->result) = *watched;
+    return nullptr;
+}
+
 static const char *start(const be_peer_call *call) {
     if (const char *trouble = start_stream(call))
         return trouble;
@@ -55,4 +68,6 @@ static const char *start(const be_peer_call *call) {
 
 BE_PEER(resident) = {start, sum};
 BE_PEER(resident_graph) = {start, replay};
+BE_PEER(resident_watched) = {start, watch<false>};
+BE_PEER(resident_graph_watched) = {start, watch<true>};
 BE_PEER(pageable) = {start, copy_and_sum};
