@@ -3,7 +3,9 @@
 # make test         install what is missing, build, and run the tests
 # make tune         find the best choice at each size, and save it as this machine's profile
 # make bench        race breakeven against its peers, into plots/local/bench/
-# make lint         check formatting, and run clang-tidy and shellcheck
+# make reference    draw the recorded GPU run of plots/reference/ into plots/local/reference/
+# make test-browser test report.html in headless Chromium; needs Node.js 20
+# make lint         check formatting, and run the linters
 #
 # ARGS=...       options for the command, such as ARGS=--quick
 # NO_INSTALL=1   print the install command instead of running it
@@ -15,7 +17,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test tune bench lint clean
+.PHONY: all experiments test test-browser tune bench reference lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -32,6 +34,11 @@ test:
 	+@$(AGAIN) all test-programs
 	@REQUIRE_GPU=$(REQUIRE_GPU) tests/run $(BUILD)
 
+test-browser:
+	@scripts/install-packages build plot browser
+	+@$(AGAIN) all node_modules
+	BUILD=$(BUILD) node --test tests/browser/report.test.js
+
 tune:
 	@scripts/install-packages build plot
 	+@$(AGAIN) all
@@ -42,9 +49,18 @@ bench:
 	+@$(AGAIN) all peers
 	$(BUILD)/breakeven experiments peers --out plots/local/bench $(ARGS)
 
+# The pictures that the docs show are kept beside the results, and refreshed.
+reference:
+	@scripts/install-packages build plot
+	+@$(AGAIN) all
+	@mkdir -p plots/local/reference
+	gzip -dc plots/reference/results.jsonl.gz >plots/local/reference/results.jsonl
+	$(BUILD)/breakeven report plots/local/reference
+	@cp $(subst plots/,plots/local/,$(wildcard plots/reference/*.svg)) plots/reference/
+
 lint:
 	@scripts/install-packages build test lint peers
-	+@$(AGAIN) check-format check-scripts check-tidy
+	+@$(AGAIN) check-format check-scripts check-js check-tidy
 
 clean:
 	rm -rf $(BUILD)

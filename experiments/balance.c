@@ -1,6 +1,6 @@
 #include "experiments/balance.h"
 
-#include "exec/runner.h"
+#include "experiments/solo.h"
 #include "kernels/polynomial/polynomial.h"
 #include "kernels/workloads.h"
 
@@ -8,7 +8,7 @@
 
 static be_status copy_over_kernel(be_runner *runner, double *ratio, be_error *error) {
     double ratios[5];
-    BE_TRY(be_runner_verify(runner, error));
+
     for (size_t i = 0; i < BE_COUNT(ratios); i++) {
         be_phases phases = {0};
         BE_TRY(be_executor_gpu.profile(runner, &phases, error));
@@ -24,19 +24,12 @@ be_status be_balanced_polynomial(be_bench *bench, uint64_t size, be_problem *pro
     *problem = be_problem_of(&be_workload_polynomial, bench->seed, bench->isa);
     double *degree = &problem->params[BE_POLYNOMIAL_DEGREE], ratio = 1;
     *degree = 2048; /* high enough that the kernel's time is in proportion to it */
-    const be_config config =
-        be_config_trim((be_config){.executor = &be_executor_gpu, .streams = 1});
-    be_task task;
-    be_runner runner = {0};
-    be_status status = be_task_plan(&task, bench->rig, problem, size, error);
+    be_solo solo;
+    be_status status = be_solo_open(&solo, bench, problem, size,
+                                    (be_config){.executor = &be_executor_gpu, .streams = 1}, error);
     if (status == BE_OK)
-        status = be_task_open(&task, bench->rig->machine.usable_cpus, bench->pin, error);
-    if (status == BE_OK)
-        status = be_runner_open(&runner, &task, &config, error);
-    if (status == BE_OK)
-        status = copy_over_kernel(&runner, &ratio, error);
-    be_runner_close(&runner);
-    be_task_close(&task);
+        status = copy_over_kernel(&solo.runner, &ratio, error);
+    be_solo_close(&solo);
     *degree =
         fmin(fmax(round(*degree * ratio), 1), problem->workload.params[BE_POLYNOMIAL_DEGREE].max);
     return status;

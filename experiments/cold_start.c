@@ -33,12 +33,9 @@ static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *e
     (void)calls;
     be_cold_start *start = self;
     double lap_ns[BE_LAPS];
-    be_child child = {.body = start_up,
-                      .context = start,
-                      .reply = lap_ns,
-                      .reply_bytes = sizeof lap_ns,
-                      .timeout_s = BE_GPU_TIMEOUT_S};
-    BE_TRY(be_child_run(&child, error));
+    be_child child = {
+        .body = start_up, .context = start, .reply = lap_ns, .reply_bytes = sizeof lap_ns};
+    BE_TRY(be_gpu_fresh(start->gpu, &child, error));
     lap_ns[BE_LAP_TEARDOWN] = child.exit_ns;
     for (size_t lap = 0; lap < BE_LAPS; lap++)
         start->lap_ns[lap][start->count] = lap_ns[lap];

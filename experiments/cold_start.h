@@ -9,7 +9,7 @@ enum { BE_LAP_DRIVER, BE_LAP_CONTEXT, BE_LAP_ALLOCATION, BE_LAP_LAUNCH, BE_LAP_T
 extern const char *const be_lap_names[BE_LAPS];
 
 typedef struct be_cold_start {
-    const be_gpu *gpu;            /* not started in this process */
+    be_gpu *gpu;                  /* not started in this process */
     const char *variable, *value; /* set in the child's environment; may be NULL */
     size_t count;
     double lap_ns[BE_LAPS][BE_MAX_SAMPLES];

@@ -6,16 +6,15 @@
 #include "report/section.h"
 
 /* Default budgets. What they leave of 3 minutes and of 30 s is for drawing and for overruns. */
-enum { BE_SUITE_SECONDS = 150, BE_QUICK_DIVISOR = 8 };
-
-#define BE_SWEEP_KIND "sweep"
+enum { BE_SUITE_SECONDS = 160, BE_QUICK_DIVISOR = 7 };
 
 typedef struct be_experiment be_experiment;
 
 struct be_experiment {
     const char *name;
     const char *question;
-    unsigned seconds; /* its share of the budget */
+    const char *items; /* what its sizes count, if not its workload's items */
+    unsigned seconds;  /* its share of the budget */
     bool needs_gpu;
     bool on_request;             /* no part of a full run */
     const be_workload *workload; /* set if it is the sweep of a workload */
@@ -29,9 +28,12 @@ struct be_experiment {
 extern const be_experiment be_experiment_overheads, be_experiment_startup, be_experiment_empty,
     be_experiment_determinant, be_experiment_reduce, be_experiment_polynomial, be_experiment_atoi,
     be_experiment_canny, be_experiment_threads, be_experiment_streams, be_experiment_idle_gap,
-    be_experiment_peers;
+    be_experiment_peers, be_experiment_two_determinants, be_experiment_timers,
+    be_experiment_first_call, be_experiment_overlap, be_experiment_timeline,
+    be_experiment_precision, be_experiment_deadline, be_experiment_seeding, be_experiment_winners;
 
-/* In running order. Ends with NULL. */
+/* In running order: the sweeps come last, since they can best adapt to the time that is left. Ends
+ * with NULL. */
 extern const be_experiment *const be_experiments[];
 
 /* NULL if there is none of that name. */

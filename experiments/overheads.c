@@ -48,10 +48,9 @@ static be_status measure_yardstick(be_bench *bench, double budget_ns, be_error *
 }
 
 static be_status measure_gpu(be_bench *bench, be_props *props, be_error *error) {
-    const be_gpu *gpu = &bench->rig->gpu;
+    be_gpu *gpu = &bench->rig->gpu;
     if (!gpu->api)
-        return be_journal_note(bench->journal, BE_UNAVAILABLE, be_executor_gpu.name,
-                               gpu->absence.text, error);
+        return be_bench_skip_gpu(bench, error);
     be_cold_start start = {.gpu = gpu};
     be_contender contender = be_cold_start_contender(&start);
     be_bench_sample(bench, &contender, 1, be_bench_left_ns(bench) / 2);

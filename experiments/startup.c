@@ -39,10 +39,9 @@ static be_status record_laps(be_bench *bench, const char *group, const be_cold_s
 }
 
 static be_status measure_variants(be_bench *bench, be_error *error) {
-    const be_gpu *gpu = &bench->rig->gpu;
+    be_gpu *gpu = &bench->rig->gpu;
     const double budget_ns = 0.85 * be_bench_left_ns(bench);
-    const size_t affordable = (size_t)(budget_ns / (BE_MIN_SAMPLES * gpu->process_ns));
-    const size_t count = BE_MIN(BE_MAX(affordable, 1), BE_COUNT(variants));
+    const size_t count = be_bench_fresh_rivals(bench, budget_ns, BE_COUNT(variants));
     be_cold_start starts[BE_COUNT(variants)];
     be_contender contenders[BE_COUNT(variants)];
     for (size_t i = 0; i < count; i++) {
@@ -91,13 +90,11 @@ static void plot_variants(be_section *section) {
             continue;
         be_rows_add(&chart, (be_chart_row){.label = be_textf("%s", variants[i].name),
                                            .note = be_format_time(total->time)});
-        double at_ns = 0;
+
         for (size_t lap = 0; lap < BE_LAPS; lap++) {
             const be_measurement *m =
                 be_study_find(section->study, total->group, be_lap_names[lap]);
-            const double lap_ns = m ? m->time.median : 0;
-            be_rows_span(&chart, lap, at_ns, at_ns + lap_ns);
-            at_ns += lap_ns;
+            be_rows_stack(&chart, lap, m ? m->time.median : 0);
         }
     }
     be_rows_draw(&chart, section, "", "CUDA start-up and teardown in a fresh process");

@@ -76,6 +76,7 @@ static void present_memory(be_section *section, be_memory memory) {
 }
 
 static void present(be_section *section) {
+    section->recommends = true;
     for (be_memory memory = 0; memory < BE_MEMORY_KINDS; memory++)
         present_memory(section, memory);
     if (section->study->count)

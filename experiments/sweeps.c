@@ -18,8 +18,13 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
         be_list_add_range(&sweep.sizes, 1, be_ceil_div(largest, 10), BE_STEPS_DECADES);
     else
         be_list_add_range(&sweep.sizes, 1, largest, BE_STEPS_SIZES);
-    BE_TRY(be_field_plan(&bench->rig->machine, &(be_choices){.pin = bench->pin},
-                         problem.tuning != NULL, &sweep.field, error));
+    be_choices choices = {.pin = bench->pin};
+    if (bench->quick) {
+        choices.threads = (be_list){1, {bench->rig->machine.usable_cpus}};
+        choices.streams = (be_list){1, {BE_DEFAULT_STREAMS}};
+    }
+    BE_TRY(
+        be_field_plan(&bench->rig->machine, &choices, problem.tuning != NULL, &sweep.field, error));
     return be_sweep_run(bench, &sweep, error);
 }
 

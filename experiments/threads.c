@@ -92,6 +92,7 @@ static void present_case(be_section *section, size_t index) {
 }
 
 static void present(be_section *section) {
+    section->recommends = true;
     for (size_t i = 0; i < BE_COUNT(cases); i++)
         present_case(section, i);
 }

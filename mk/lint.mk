@@ -4,7 +4,7 @@ FORMATTED := $(shell find include src kernels experiments tests docs -type f \
                \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' \))
 TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,src/gpu/cuda.c),$(filter %.c,$(FORMATTED)))
 
-.PHONY: format check-format check-scripts check-tidy
+.PHONY: format check-format check-scripts check-js check-tidy
 format:
 	@clang-format -i $(FORMATTED)
 
@@ -13,6 +13,13 @@ check-format:
 
 check-scripts:
 	shellcheck -x .ci/run scripts/* tests/run tests/cli/*.sh
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund && touch $@
+
+check-js: node_modules
+	npx eslint src tests
+	npx tsc --allowJs --checkJs --strict --noEmit --target es2022 src/report/*.js
 
 check-tidy: $(TIDIED:%=$(BUILD)/%.tidy)
 

@@ -1,12 +1,12 @@
 # The library and the command.
 
-C_SOURCES := $(wildcard src/*/*.c kernels/*.c kernels/*/*.c experiments/*.c experiments/peers/*.c)
+C_SOURCES := $(wildcard src/*/*.c kernels/*.c kernels/*/*.c experiments/*.c experiments/*/*.c)
 SIMD_SOURCES := $(filter %.simd.c,$(C_SOURCES))
 AVX2_SOURCES := $(if $(filter avx2,$(ISAS)),$(filter %.avx2.c,$(C_SOURCES)))
 CLI_SOURCES := $(filter src/cli/%,$(C_SOURCES))
 PLAIN_SOURCES := $(filter-out %.simd.c %.avx2.c src/cli/% \
                    $(if $(filter 1,$(CUDA)),src/gpu/none.c,src/gpu/cuda.c),$(C_SOURCES))
-CUDA_SOURCES := $(if $(filter 1,$(CUDA)),$(wildcard src/*/*.cu kernels/*/*.cu experiments/*.cu))
+CUDA_SOURCES := $(if $(filter 1,$(CUDA)),$(wildcard src/*/*.cu kernels/*/*.cu experiments/classics/*.cu))
 
 LIBRARY := $(BUILD)/libbreakeven.a
 LIBRARY_OBJECTS := $(PLAIN_SOURCES:%=$(BUILD)/%.o) $(CUDA_SOURCES:%=$(BUILD)/%.o) \
@@ -32,4 +32,4 @@ $(BUILD)/%.cu.o: %.cu $(BUILD)/cuda.flags
 	$(call SAY,nvcc) $(NVCC) $(NVCC_FLAGS) -MMD -MP -c -o $@ $<
 
 # The assembler includes these, which the compiler's list of headers does not show.
-$(BUILD)/src/report/assets.c.o: $(wildcard plots/*.gp src/report/*.css)
+$(BUILD)/src/report/assets.c.o: $(wildcard plots/*.gp src/report/*.css src/report/*.js)

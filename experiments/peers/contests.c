@@ -215,8 +215,7 @@ be_status be_contests_plan(be_bench *bench, be_contests *list, be_error *error) 
 
     const be_gpu *gpu = &bench->rig->gpu;
     if (!gpu->api)
-        return be_journal_note(bench->journal, BE_UNAVAILABLE, be_executor_gpu.name,
-                               gpu->absence.text, error);
+        return be_bench_skip_gpu(bench, error);
     plan_gpu_reduce(list, bench, cpus);
     return plan_gpu_rest(list, bench, cpus, error);
 }

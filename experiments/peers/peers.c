@@ -4,6 +4,7 @@
 #include "experiments/peers/seat.h"
 #include "machine/placement.h"
 #include "report/lines.h"
+#include "report/palette.h"
 #include "report/rows.h"
 
 /* This process sleeps and wakes on the players' first CPU, which is free whenever it runs. */
@@ -110,12 +111,12 @@ static void present(be_section *section) {
                be_format_ns(m->time.median).text, be_format_ns(ours->time.median).text,
                speedup.text, be_format_number(gain.low).text, be_format_number(gain.high).text,
                wanted.text, outcomes[outcome]);
-        be_rows_add(&chart, (be_chart_row){.label = be_textf("%s: %s", m->group, m->label),
-                                           .note = be_textf("%s×, %s×: %s", speedup.text,
-                                                            wanted.text, outcomes[outcome]),
-                                           .colour = (const char *[]){"#882255", "#999999",
-                                                                      "#332288"}[outcome],
-                                           .value = gain});
+        be_rows_add(&chart,
+                    (be_chart_row){.label = be_textf("%s: %s", m->group, m->label),
+                                   .note = be_textf("%s×, %s×: %s", speedup.text, wanted.text,
+                                                    outcomes[outcome]),
+                                   .colour = (const char *[]){BE_WINE, BE_GREY, BE_INDIGO}[outcome],
+                                   .value = gain});
     }
     be_rows_draw(&chart, section, "", "breakeven against its peers and the hardware's floors");
     be_headline(section, "targets met: %u; within noise: %u; missed: %u", counts[2], counts[1],

@@ -5,6 +5,9 @@
 
 enum { BE_DETERMINANT_MATRICES, BE_DETERMINANT_RESULTS };
 
+/* The first two matrices of generated data. */
+extern const int32_t be_classic_pair[18];
+
 be_range_fn be_determinant_portable, be_determinant_avx2;
 int be_determinant_enqueue(const be_range *range);
 be_status be_determinant_load(FILE *file, const char *name, be_input *input, be_error *error);

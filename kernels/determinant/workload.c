@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* The pair that is often given a thread each. Their determinants overflow 32 bits. */
-static const int32_t classic[18] = {
+const int32_t be_classic_pair[18] = {
     11453, 14515,    1399954, 13152, 11254,     11523, 11539994, 51821, 19515,
     16392, 16999942, 18682,   5669,  466999832, 1429,  96989,    10962, 63413,
 };
@@ -21,7 +21,8 @@ static void generate(const be_range *range) {
     const uint64_t seed = range->job->seed;
     /* Within ±2^20, six products of three entries stay below 2^63. */
     for (uint64_t i = 9 * range->begin; i < 9 * range->end; i++)
-        entries[i] = i < 18 ? classic[i] : (int32_t)(be_random_at(seed, i) >> 43) - (1 << 20);
+        entries[i] =
+            i < 18 ? be_classic_pair[i] : (int32_t)(be_random_at(seed, i) >> 43) - (1 << 20);
 }
 
 static void compute(const be_range *range) {

@@ -1,16 +1,15 @@
 #include "base/child.h"
 
 #include "base/clock.h"
+#include "base/watch.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+static const int64_t grace_ns = 2000000000; /* for an interrupted child to end its own children */
 
 typedef struct mailbox {
     int64_t returned_ns;
@@ -19,58 +18,43 @@ typedef struct mailbox {
     max_align_t reply[];
 } mailbox;
 
-static _Noreturn void be_the_child(const be_child *child, mailbox *box, pid_t parent) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(1);
+static _Noreturn void be_the_child(const be_child *child, mailbox *box) {
     box->status = child->body(child->context, box->reply, &box->error);
     fflush(NULL);
     box->returned_ns = be_now_ns();
     _exit(0);
 }
 
-/* The child holds the pipe's other end, so the pipe hangs up when it ends. */
-static bool ends_in_time(int lifeline, int timeout_s) {
-    struct pollfd watch = {.fd = lifeline};
-    return timeout_s == 0 || TEMP_FAILURE_RETRY(poll(&watch, 1, timeout_s * 1000)) != 0;
-}
-
-static be_status await(be_child *child, pid_t pid, int lifeline, mailbox *box, be_error *error) {
-    const bool in_time = ends_in_time(lifeline, child->timeout_s);
-    if (!in_time)
-        kill(pid, SIGKILL);
+static be_status await(be_child *child, const be_watch *watch, pid_t pid, mailbox *box,
+                       be_error *error) {
+    const int arrived = be_watch_await(
+        watch, pid,
+        child->timeout_s ? be_now_ns() + child->timeout_s * INT64_C(1000000000) : INT64_MAX);
+    child->interruption = arrived == SIGCHLD || arrived == BE_TIMED_OUT ? 0 : arrived;
+    if (child->interruption) {
+        kill(pid, arrived);
+        be_watch_await(watch, pid, be_now_ns() + grace_ns);
+    }
+    kill(pid, SIGKILL);
     int how = 0;
     TEMP_FAILURE_RETRY(waitpid(pid, &how, 0));
     child->exit_ns = be_since_ns(box->returned_ns);
     child->died = box->returned_ns == 0;
+    child->hung =
+        child->died && (arrived == BE_TIMED_OUT || (WIFSIGNALED(how) && WTERMSIG(how) == SIGALRM));
     if (child->reply_bytes)
         memcpy(child->reply, box->reply, child->reply_bytes);
     if (!child->died) {
         *error = box->error;
         return box->status;
     }
-    if (!in_time)
-        return BE_FAIL(error, BE_FAILED, "hung, and was stopped after %d s", child->timeout_s);
+    if (child->hung)
+        return BE_FAIL(error, BE_FAILED, "hung, and was stopped");
+    if (WIFSIGNALED(how) && WTERMSIG(how) == SIGKILL)
+        return BE_FAIL(error, BE_FAILED, "was killed, perhaps for lack of memory");
     if (WIFSIGNALED(how))
         return BE_FAIL(error, BE_FAILED, "crashed (%s)", strsignal(WTERMSIG(how)));
     return BE_FAIL(error, BE_FAILED, "ended early with exit status %d", WEXITSTATUS(how));
-}
-
-static be_status fork_and_await(be_child *child, mailbox *box, be_error *error) {
-    int lifeline[2];
-    if (pipe2(lifeline, O_CLOEXEC) != 0)
-        return BE_FAIL(error, BE_FAILED, "cannot open a pipe: %s", strerror(errno));
-    fflush(NULL);
-    const pid_t parent = getpid(), pid = fork();
-    if (pid == 0)
-        be_the_child(child, box, parent);
-    const int cause = errno;
-    close(lifeline[1]);
-    const be_status status =
-        pid < 0 ? BE_FAIL(error, BE_FAILED, "cannot start a process: %s", strerror(cause))
-                : await(child, pid, lifeline[0], box, error);
-    close(lifeline[0]);
-    return status;
 }
 
 be_status be_child_run(be_child *child, be_error *error) {
@@ -78,7 +62,14 @@ be_status be_child_run(be_child *child, be_error *error) {
     mailbox *box = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (box == MAP_FAILED)
         return BE_NO_MEMORY(error);
-    const be_status status = fork_and_await(child, box, error);
+    const be_watch watch = be_watch_begin(child->interruptible);
+    const pid_t pid = be_watch_fork(&watch);
+    if (pid == 0)
+        be_the_child(child, box);
+    const be_status status =
+        pid < 0 ? BE_FAIL(error, BE_FAILED, "cannot start a process: %s", strerror(errno))
+                : await(child, &watch, pid, box, error);
+    be_watch_end(&watch);
     munmap(box, bytes);
     return status;
 }

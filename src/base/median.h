@@ -1,6 +1,7 @@
 #ifndef BE_BASE_MEDIAN_H
 #define BE_BASE_MEDIAN_H
 
+#include <math.h>
 #include <stddef.h>
 
 enum {
@@ -17,5 +18,11 @@ be_interval be_median(const double *values, size_t count);
 
 /* The same for a[i] / b[i]. Pairing samples of one round cancels the drift that they share. */
 be_interval be_median_ratio(const double *a, const double *b, size_t count);
+
+/* Lifts what a logarithmic axis could not show. */
+static inline be_interval be_at_least(be_interval value, double least) {
+    return (be_interval){fmax(value.median, least), fmax(value.low, least),
+                         fmax(value.high, least)};
+}
 
 #endif

@@ -76,7 +76,7 @@ static double seconds_from(const programme *chosen, size_t first, bool with_gpu)
     return seconds;
 }
 
-static be_path command_for(const cli_options *options, const char *operand) {
+static be_path command_for(const cli_options *options, const char *operand, const char *name) {
     be_path command =
         be_pathf("breakeven experiments %s%s%s", cli_shell_word(operand).text,
                  options->quick ? " --quick" : "", options->no_gpu ? " --no-gpu" : "");
@@ -93,7 +93,8 @@ static be_path command_for(const cli_options *options, const char *operand) {
             be_pathf("%s --param %s", command.text, cli_shell_word(options->settings[i]).text);
     if (options->input)
         command = be_pathf("%s --input %s", command.text, cli_shell_word(options->input).text);
-    return command;
+    /* Into a folder of its own, so that it does not replace the report that names it. */
+    return be_pathf("%s --out plots/local/%s", command.text, be_safe_name(name).text);
 }
 
 static be_status measure(const void *context, be_bench *bench, be_error *error) {
@@ -112,8 +113,8 @@ static be_status run_chosen(cli_session *session, const cli_options *options,
     for (size_t at = 0; at < chosen->count; at++) {
         const be_experiment *experiment = &chosen->at[at];
         const double seconds = gpu || !experiment->needs_gpu ? experiment->seconds : 0;
-        const be_path command = command_for(options, chosen->operands[at]);
-        const char *items = experiment->workload ? experiment->workload->items : NULL;
+        const be_path command = command_for(options, chosen->operands[at], experiment->name);
+        const char *items = experiment->workload ? experiment->workload->items : experiment->items;
         const cli_study study = {.name = experiment->name,
                                  .kind = experiment->workload ? BE_SWEEP_KIND : experiment->name,
                                  .command = command.text,

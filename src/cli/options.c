@@ -1,11 +1,10 @@
 #include "cli/options.h"
 
+#include "base/seed.h"
 #include "machine/placement.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
-#include <sys/random.h>
 
 static be_status take_size(const char *text, cli_options *options, be_error *error) {
     options->size_given = true;
@@ -78,10 +77,8 @@ static be_status take_param(const char *text, cli_options *options, be_error *er
 static be_status take_seed(const char *text, cli_options *options, be_error *error) {
     if (strcmp(text, "random") != 0)
         return be_parse_size(text, 0, BE_MAX_SIZE, &options->seed, error);
-    if (getrandom(&options->seed, sizeof options->seed, 0) < 0)
-        return BE_FAIL(error, BE_FAILED, "no random numbers from the system: %s", strerror(errno));
-    options->seed %= BE_MAX_SIZE;
-    return BE_OK;
+    options->seed_drawn = true;
+    return be_draw_seed(&options->seed, error);
 }
 
 static be_status take_device(const char *text, cli_options *options, be_error *error) {

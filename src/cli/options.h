@@ -27,7 +27,7 @@ typedef struct cli_options {
     char **operands;
     char **program; /* what follows -- for tune, up to a NULL; else NULL */
 
-    bool help, json, quick, no_gpu, size_given, isa_given, check, resident;
+    bool help, json, quick, no_gpu, size_given, isa_given, check, resident, seed_drawn;
     uint64_t size, seed, device, calls;
     double timeout_ns, item_ns, item_bytes;
     be_pattern pattern;

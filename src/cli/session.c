@@ -8,7 +8,7 @@ be_status cli_rig_load(be_rig *rig, const cli_options *options, bool wants_gpu, 
     rig->gpu = (be_gpu){.absence = be_textf("%s", options->no_gpu ? "--no-gpu was given"
                                                                   : "no executor asked for it")};
     if (wants_gpu && !options->no_gpu)
-        be_gpu_probe(&rig->gpu, be_cuda(), (int)options->device);
+        be_gpu_probe(&rig->gpu, be_cuda(), (int)options->device, BE_GPU_TIMEOUT_S);
     BE_TRY(be_machine_load(&rig->machine, error));
     if (options->isa_given && options->isa > rig->machine.isa) {
         be_machine_free(&rig->machine);

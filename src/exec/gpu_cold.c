@@ -37,15 +37,13 @@ static be_status cold_open(be_runner *runner, be_error *error) {
 
 static be_status cold_profile(be_runner *runner, be_phases *phases, be_error *error) {
     /* The longest kernel cannot be known, so the allowance grows by a second for 100k items. */
-    const uint64_t timeout_s = BE_GPU_TIMEOUT_S + runner->task->job.size / 100000;
+    const uint64_t timeout_s = runner->task->job.size / 100000;
     be_child child = {.body = first_call,
                       .context = runner,
                       .reply = phases,
                       .reply_bytes = sizeof *phases,
                       .timeout_s = (int)BE_MIN(timeout_s, 86400)};
-    const be_status status = be_child_run(&child, error);
-    if (child.died)
-        be_error_prefix(error, "the fresh process");
+    const be_status status = be_gpu_fresh(&runner->task->rig->gpu, &child, error);
     if (status == BE_OK)
         runner->task->delivery.deliver = NULL; /* the child has made it */
     return status;

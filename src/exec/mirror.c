@@ -20,24 +20,29 @@ be_status be_mirror_admit(const be_task *task, be_error *error) {
     return BE_OK;
 }
 
-static be_status allocate(be_task *task, be_error *error) {
+be_status be_mirror_allocate(be_task *task, be_error *error) {
     const be_gpu *gpu = &task->rig->gpu;
     be_mirror *mirror = &task->mirror;
-    const int64_t start_ns = be_now_ns();
     if (task->workload->merge && !mirror->partials)
         BE_TRY(BE_GPU(gpu, error, allocate_host, (void **)&mirror->partials, partials_bytes));
-    BE_TRY(BE_GPU(gpu, error, allocate, (void **)&mirror->memory,
-                  task->device_bytes + workspaces_bytes));
-    BE_TRY(BE_GPU(gpu, error, fill, be_mirror_workspace(task, 0), 0, workspaces_bytes,
-                  gpu->streams[0]));
-    BE_TRY(be_gpu_wait(gpu, 1, error));
-    mirror->allocate_ns = be_since_ns(start_ns);
-    return BE_OK;
+    return mirror->memory ? BE_OK
+                          : BE_GPU(gpu, error, allocate, (void **)&mirror->memory,
+                                   task->device_bytes + workspaces_bytes);
 }
 
 be_status be_mirror_open(be_task *task, unsigned streams, be_error *error) {
-    BE_TRY(be_gpu_start(&task->rig->gpu, streams, error));
-    return task->mirror.memory ? BE_OK : allocate(task, error);
+    be_gpu *gpu = &task->rig->gpu;
+    BE_TRY(be_gpu_start(gpu, streams, error));
+    if (task->mirror.ready)
+        return BE_OK;
+    const int64_t start_ns = be_now_ns();
+    BE_TRY(be_mirror_allocate(task, error));
+    BE_TRY(BE_GPU(gpu, error, fill, be_mirror_workspace(task, 0), 0, workspaces_bytes,
+                  gpu->streams[0]));
+    BE_TRY(be_gpu_wait(gpu, 1, error));
+    task->mirror.allocate_ns = be_since_ns(start_ns);
+    task->mirror.ready = true;
+    return BE_OK;
 }
 
 void be_mirror_close(be_task *task) {

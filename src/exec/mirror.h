@@ -11,6 +11,9 @@ be_status be_mirror_admit(const be_task *task, be_error *error);
 be_status be_mirror_open(be_task *task, unsigned streams, be_error *error);
 void be_mirror_close(be_task *task);
 
+/* Only the allocation, which be_mirror_open then leaves out. */
+be_status be_mirror_allocate(be_task *task, be_error *error);
+
 /* Pins or unpins the inputs and outputs where they lie, so that no second copy is needed. */
 be_status be_mirror_pin(be_task *task, bool pinned, be_error *error);
 

@@ -28,7 +28,7 @@ typedef struct be_mirror {
     char *memory;
 
     be_partial *partials; /* in host memory that kernels write directly */
-    bool inputs_present, host_pinned;
+    bool ready, inputs_present, host_pinned;
     double allocate_ns, pin_ns;
 } be_mirror;
 

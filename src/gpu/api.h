@@ -7,6 +7,9 @@
 
 enum { BE_CUDA_NO_MEMORY = 2 };
 
+/* What the host does while it waits for the GPU. */
+typedef enum be_gpu_waiting { BE_GPU_SPIN, BE_GPU_YIELD, BE_GPU_BLOCK } be_gpu_waiting;
+
 typedef struct be_gpu_info {
     be_text name;
     uint64_t memory_bytes, free_bytes;
@@ -22,6 +25,7 @@ typedef struct be_gpu_api {
 
     int (*start_driver)(int *device_count);
     int (*start_context)(int device);
+    int (*set_waiting)(be_gpu_waiting how);
     int (*describe)(int device, be_gpu_info *info);
 
     int (*allocate)(void **device, size_t bytes);
@@ -45,6 +49,7 @@ typedef struct be_gpu_api {
     int (*event_destroy)(void *event);
     int (*event_record)(void *event, void *stream);
     int (*event_wait)(void *event);
+    int (*event_query)(void *event, bool *reached);
     int (*event_elapsed)(void *start, void *stop, double *ns); /* waits for stop */
 
     int (*graph_begin)(void *stream);

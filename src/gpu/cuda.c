@@ -36,6 +36,13 @@ static int start_context(int device) {
     return (int)cudaSetDevice(device);
 }
 
+static int set_waiting(be_gpu_waiting how) {
+    static const unsigned flags[] = {[BE_GPU_SPIN] = cudaDeviceScheduleSpin,
+                                     [BE_GPU_YIELD] = cudaDeviceScheduleYield,
+                                     [BE_GPU_BLOCK] = cudaDeviceScheduleBlockingSync};
+    return (int)cudaSetDeviceFlags(flags[how]);
+}
+
 static int describe(int device, be_gpu_info *info) {
     struct cudaDeviceProp properties;
     size_t free_bytes = 0, total_bytes = 0;
@@ -124,6 +131,12 @@ static int event_wait(void *event) {
     return (int)cudaEventSynchronize(event);
 }
 
+static int event_query(void *event, bool *reached) {
+    const cudaError_t code = cudaEventQuery(event);
+    *reached = code == cudaSuccess;
+    return code == cudaErrorNotReady ? 0 : (int)code;
+}
+
 static int event_elapsed(void *start, void *stop, double *ns) {
     float ms = 0;
     cudaError_t code = cudaEventSynchronize(stop);
@@ -160,6 +173,7 @@ const be_gpu_api *be_cuda(void) {
         .explain = explain,
         .start_driver = start_driver,
         .start_context = start_context,
+        .set_waiting = set_waiting,
         .describe = describe,
         .allocate = allocate,
         .release = release,
@@ -179,6 +193,7 @@ const be_gpu_api *be_cuda(void) {
         .event_destroy = event_destroy,
         .event_record = event_record,
         .event_wait = event_wait,
+        .event_query = event_query,
         .event_elapsed = event_elapsed,
         .graph_begin = graph_begin,
         .graph_end = graph_end,

@@ -1,7 +1,8 @@
 #include "gpu/gpu.h"
 
-#include "base/child.h"
 #include "base/clock.h"
+
+#include <unistd.h>
 
 be_status be_gpu_failure(const be_gpu *gpu, int code, const char *action, be_error *error) {
     return BE_FAIL(error, code == BE_CUDA_NO_MEMORY ? BE_UNAVAILABLE : BE_FAILED, "GPU %s: %s",
@@ -28,24 +29,49 @@ static be_status try_launch(void *context, void *reply, be_error *error) {
     return code ? BE_FAIL(error, BE_UNAVAILABLE, "%s", api->explain(code).text) : BE_OK;
 }
 
-void be_gpu_probe(be_gpu *gpu, const be_gpu_api *api, int device) {
-    *gpu = (be_gpu){.api = api, .device = device};
-    if (!api) {
-        gpu->absence = be_textf("built without CUDA");
-        return;
+void be_gpu_give_up(be_gpu *gpu) {
+    gpu->api = NULL;
+    gpu->hung = true;
+    gpu->absence = be_textf("CUDA hung while starting, and was stopped after %d s", gpu->timeout_s);
+}
+
+be_status be_gpu_fresh(be_gpu *gpu, be_child *child, be_error *error) {
+    if (!gpu->api)
+        return BE_FAIL(error, BE_UNAVAILABLE, "%s", gpu->absence.text);
+    child->timeout_s += gpu->timeout_s;
+    const be_status status = be_child_run(child, error);
+    if (child->hung) {
+        be_gpu_give_up(gpu);
+        return BE_FAIL(error, BE_FAILED, "%s", gpu->absence.text);
     }
-    be_child child = {.body = try_launch,
-                      .context = gpu,
-                      .reply = gpu,
-                      .reply_bytes = sizeof *gpu,
-                      .timeout_s = BE_GPU_TIMEOUT_S};
+    if (child->died)
+        be_error_prefix(error, "a fresh CUDA process");
+    return status;
+}
+
+void be_gpu_probe(be_gpu *gpu, const be_gpu_api *api, int device, int timeout_s) {
+    *gpu = (be_gpu){
+        .api = api, .device = device, .timeout_s = timeout_s, .absence = {"built without CUDA"}};
+    be_gpu found;
+    be_child child = {
+        .body = try_launch, .context = gpu, .reply = &found, .reply_bytes = sizeof found};
     be_error error;
     const int64_t start_ns = be_now_ns();
-    if (be_child_run(&child, &error) != BE_OK) {
+    if (be_gpu_fresh(gpu, &child, &error) == BE_OK) {
+        *gpu = found;
+    } else {
         gpu->api = NULL;
-        gpu->absence = be_textf("%s%s", child.died ? "CUDA start-up " : "", error.message);
+        gpu->absence = be_textf("%s", error.message);
     }
     gpu->process_ns = be_since_ns(start_ns);
+}
+
+static be_status start_context(be_gpu *gpu, be_error *error) {
+    const int64_t start_ns = be_now_ns();
+    BE_TRY(BE_GPU(gpu, error, start_driver, &gpu->device_count));
+    BE_TRY(BE_GPU(gpu, error, start_context, gpu->device));
+    gpu->startup_ns = be_since_ns(start_ns);
+    return BE_OK;
 }
 
 be_status be_gpu_start(be_gpu *gpu, unsigned streams, be_error *error) {
@@ -53,10 +79,10 @@ be_status be_gpu_start(be_gpu *gpu, unsigned streams, be_error *error) {
         return BE_FAIL(error, BE_UNAVAILABLE, "%s", gpu->absence.text);
     if (!gpu->started) {
         gpu->started = true;
-        const int64_t start_ns = be_now_ns();
-        BE_TRY(BE_GPU(gpu, error, start_driver, &gpu->device_count));
-        BE_TRY(BE_GPU(gpu, error, start_context, gpu->device));
-        gpu->startup_ns = be_since_ns(start_ns);
+        alarm((unsigned)gpu->timeout_s);
+        const be_status status = start_context(gpu, error);
+        alarm(0);
+        BE_TRY(status);
     }
     for (; gpu->stream_count < streams; gpu->stream_count++) {
         BE_TRY(BE_GPU(gpu, error, stream_create, &gpu->streams[gpu->stream_count]));

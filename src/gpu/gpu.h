@@ -2,6 +2,7 @@
 #ifndef BE_GPU_GPU_H
 #define BE_GPU_GPU_H
 
+#include "base/child.h"
 #include "gpu/api.h"
 
 enum {
@@ -13,6 +14,8 @@ typedef struct be_gpu {
     const be_gpu_api *api; /* NULL if there is no usable GPU */
     be_text absence;       /* and why */
     int device, device_count;
+    int timeout_s; /* for starting; 0: none */
+    bool hung;     /* it was given up for that */
     be_gpu_info info;
     double process_ns; /* what the probe's process took, from fork to exit */
 
@@ -23,9 +26,15 @@ typedef struct be_gpu {
 } be_gpu;
 
 /* Tries a launch in a child process: this one stays free of CUDA, and safe from a broken driver. */
-void be_gpu_probe(be_gpu *gpu, const be_gpu_api *api, int device);
+void be_gpu_probe(be_gpu *gpu, const be_gpu_api *api, int device, int timeout_s);
 
-/* Makes sure that the context and this many streams exist. BE_UNAVAILABLE without a GPU. */
+/* Runs a child that starts CUDA, with the GPU's timeout added to its own. If it hangs, the GPU is
+ * given up, since every later start would hang too. */
+be_status be_gpu_fresh(be_gpu *gpu, be_child *child, be_error *error);
+void be_gpu_give_up(be_gpu *gpu);
+
+/* Makes sure that the context and this many streams exist. BE_UNAVAILABLE without a GPU. If
+ * starting passes the timeout, SIGALRM ends this process. */
 be_status be_gpu_start(be_gpu *gpu, unsigned streams, be_error *error);
 void be_gpu_stop(be_gpu *gpu);
 

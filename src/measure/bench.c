@@ -64,6 +64,24 @@ be_status be_bench_record(be_bench *bench, const be_contender *contender,
                           error);
 }
 
+be_status be_bench_compare(be_bench *bench, be_contender *contenders, be_measurement *records,
+                           size_t count, double budget_ns, be_error *error) {
+    be_bench_sample(bench, contenders, count, budget_ns);
+    for (size_t i = 0; i < count; i++)
+        BE_TRY(be_bench_record(bench, &contenders[i], &records[i], error));
+    return BE_OK;
+}
+
+size_t be_bench_fresh_rivals(const be_bench *bench, double budget_ns, size_t most) {
+    const double affordable = budget_ns / (BE_MIN_SAMPLES * bench->rig->gpu.process_ns);
+    return (size_t)fmin(fmax(affordable, 1), (double)most);
+}
+
+be_status be_bench_skip_gpu(be_bench *bench, be_error *error) {
+    return be_journal_note(bench->journal, BE_UNAVAILABLE, be_executor_gpu.name,
+                           bench->rig->gpu.absence.text, error);
+}
+
 be_status be_bench_facts(be_bench *bench, json_t *facts, be_error *error) {
     return be_journal_add(bench->journal, "facts", json_pack("{so}", "facts", facts), error);
 }

@@ -47,6 +47,17 @@ double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, 
 be_status be_bench_record(be_bench *bench, const be_contender *contender,
                           be_measurement *measurement, be_error *error);
 
+/* Both of the above, for contenders whose records need nothing but their samples. */
+be_status be_bench_compare(be_bench *bench, be_contender *contenders, be_measurement *records,
+                           size_t count, double budget_ns, be_error *error);
+
+/* How many contenders, from 1 to `most`, the budget allows if each sample is a fresh CUDA process.
+ */
+size_t be_bench_fresh_rivals(const be_bench *bench, double budget_ns, size_t most);
+
+/* Notes that the GPU's part of an experiment is left out, and why. */
+be_status be_bench_skip_gpu(be_bench *bench, be_error *error);
+
 /* Journals facts that are no timings, and takes over the object's reference. */
 be_status be_bench_facts(be_bench *bench, json_t *facts, be_error *error);
 

@@ -29,7 +29,7 @@ typedef struct be_race {
     double budget_ns;
     bool profile; /* also split each time into phases */
     const char *group;
-    be_stage stage;
+    be_race_stage stage;
     be_pair serves;
     be_delivery delivery;
     bool drop_losers; /* then some have too few samples to journal, so set receive */

@@ -48,8 +48,9 @@ static void write_series(const be_lines *chart, be_plot *plot) {
         size_t shape = 0;
         while (be_executors[shape] && strcmp(be_executors[shape]->colour, series->colour) != 0)
             shape++;
+        shape = be_executors[shape] ? shape + dash - 1 : i;
         fprintf(plot->script, "colour[%zu] = '%s'; dash[%zu] = %u; shape[%zu] = %zu\n", i + 1,
-                series->colour, i + 1, dash, i + 1, shape + dash - 1);
+                series->colour, i + 1, dash, i + 1, shape);
         fprintf(plot->data, "# Named on line %u of %s.txt\n",
                 be_plot_label(plot, series->name.text), plot->name.text);
         for (size_t at = 0; at < series->count; at++)

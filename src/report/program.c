@@ -79,5 +79,5 @@ void be_present_program(be_section *section) {
                                     .x = be_exactly(best->config.threads),
                                     .y = best->time.median});
     be_lines_draw(&chart, section, "scaling", "The command's time against its threads");
-    section->table_is_answer = true;
+    section->table_is_answer = section->recommends = true;
 }

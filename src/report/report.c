@@ -77,6 +77,21 @@ static void gather_warnings(be_report *report) {
                unpinned);
 }
 
+/* Only where a GPU's part was left out. The reference is named, and none of its figures are used.
+ */
+static void point_to_reference(be_report *report) {
+    const json_t *machine = json_object_get(report->results->header, "machine"), *line;
+    const char *absence = be_json_string_at(machine, "no_gpu_reason");
+    BE_JSON_EACH(line, report->results->lines) {
+        if (*absence && strcmp(be_json_string_at(line, "why"), absence) == 0) {
+            be_row(report->omissions,
+                   "For what a GPU does, see the run from another machine in plots/reference/ of "
+                   "breakeven's source; 'make reference' draws its report.");
+            return;
+        }
+    }
+}
+
 be_status be_report_build(be_report *report, const be_results *results, const char *folder,
                           void (*present)(be_section *section), be_error *error) {
     be_section *sections = calloc(results->count + 1, sizeof *sections);
@@ -97,6 +112,7 @@ be_status be_report_build(be_report *report, const be_results *results, const ch
             be_tabulate_measurements(&sections[i]);
     }
     gather_notes(report);
+    point_to_reference(report);
     gather_warnings(report);
     return BE_OK;
 }

@@ -19,6 +19,20 @@ void be_rows_span(be_rows *chart, size_t kind, double begin, double end) {
     be_axis_cover(&chart->x, end);
 }
 
+void be_rows_stack(be_rows *chart, size_t kind, double length) {
+    const be_bar_span *last = chart->span_count ? &chart->spans[chart->span_count - 1] : NULL;
+    const double begin = last && last->row == chart->count ? last->end : 0;
+    be_rows_span(chart, kind, begin, begin + length);
+}
+
+/* In average characters; a capital is half as wide again. */
+static size_t drawn_width(const char *text) {
+    size_t capitals = 0;
+    for (const char *at = text; *at; at++)
+        capitals += *at >= 'A' && *at <= 'Z';
+    return be_text_width(text) + capitals / 2;
+}
+
 /* Row r's label and note are caption[2 + 2r] and caption[3 + 2r]. */
 static void write_rows(const be_rows *chart, be_plot *plot) {
     be_plot_label(plot, chart->x.label);
@@ -27,7 +41,7 @@ static void write_rows(const be_rows *chart, be_plot *plot) {
     for (const be_chart_row *row = chart->rows; row < chart->rows + chart->count; row++) {
         be_plot_label(plot, row->label.text);
         be_plot_label(plot, row->note.text);
-        left = BE_MAX(left, be_text_width(row->label.text));
+        left = BE_MAX(left, drawn_width(row->label.text));
         right = BE_MAX(right, be_text_width(row->note.text));
     }
     be_axis x = chart->x;

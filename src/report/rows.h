@@ -32,6 +32,9 @@ typedef struct be_rows {
 void be_rows_add(be_rows *chart, be_chart_row row);
 void be_rows_span(be_rows *chart, size_t kind, double begin, double end);
 
+/* A span of this length, from where the last row's bar ends so far. */
+void be_rows_stack(be_rows *chart, size_t kind, double length);
+
 /* Bars if there are spans, or else a ladder. Draws nothing if the chart is empty. */
 void be_rows_draw(const be_rows *chart, be_section *section, const char *topic, const char *title);
 

@@ -10,7 +10,8 @@ void be_section_init(be_section *section, const be_study *study, be_canvas *canv
                             .remarks = json_array(),
                             .plots = json_array(),
                             .tables = json_array(),
-                            .findings = json_object()};
+                            .findings = json_object(),
+                            .break_evens = json_object()};
 }
 
 void be_section_free(be_section *section) {
@@ -19,6 +20,7 @@ void be_section_free(be_section *section) {
     json_decref(section->plots);
     json_decref(section->tables);
     json_decref(section->findings);
+    json_decref(section->break_evens);
 }
 
 __attribute__((format(printf, 2, 0))) static void append(json_t *list, const char *format,

@@ -21,6 +21,8 @@ typedef struct be_section {
     json_t *plots;     /* {"file", "title"} */
     json_t *tables;    /* {"title", "rows"}; a row is cells joined by tabs, the first the heading */
     json_t *findings;  /* an object, for --json */
+    json_t *break_evens;  /* a sweep's, in a few words for each executor */
+    bool recommends;      /* its headlines say what to use */
     bool table_is_answer; /* its first table belongs in the summary */
 } be_section;
 

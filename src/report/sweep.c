@@ -2,6 +2,7 @@
 
 #include "analysis/model.h"
 #include "report/lines.h"
+#include "report/phases.h"
 #include "report/verdicts.h"
 
 #include <math.h>
@@ -84,7 +85,7 @@ static void add_challenger(charts *plots, const be_study *study, const be_judgem
     be_lines_mark(&plots->time, mark);
 }
 
-static void plot_sweep(const be_judgements *judgements, be_section *section) {
+static void plot_sweep(const be_judgements *judgements, be_section *section, bool time_only) {
     const be_study *study = section->study;
     const be_axis sizes = {.label = study->items};
     charts plots = {.time = {.x = sizes, .y = {.label = "time for one call", .unit = BE_UNIT_NS}},
@@ -104,12 +105,18 @@ static void plot_sweep(const be_judgements *judgements, be_section *section) {
             add_challenger(&plots, study, &judgements->at[i]);
     const char *marks = plots.time.mark_count ? ", and where each starts to beat serial" : "";
     be_lines_draw(&plots.time, section, "time", be_textf("%s: time%s", study->name, marks).text);
+    if (time_only)
+        return;
     be_lines_draw(&plots.speedup, section, "speedup",
                   be_textf("%s: speed-up%s", study->name, marks).text);
     be_lines_draw(&plots.share, section, "overhead",
                   be_textf("%s: the overhead's share of the time", study->name).text);
     be_lines_draw(&plots.split, section, "split",
                   be_textf("%s: how the CPU and the GPU split the work", study->name).text);
+}
+
+void be_plot_sweep_time(const be_judgements *judgements, be_section *section) {
+    plot_sweep(judgements, section, true);
 }
 
 static void tabulate_models(be_section *section) {
@@ -126,24 +133,6 @@ static void tabulate_models(be_section *section) {
                be_format_ns(model.overhead_ns).text,
                model.item_ns > 0 ? be_format_count(1e9 / model.item_ns).text : "no growth",
                model.item_ns > 0 ? "/s" : "", 100 * model.typical_error, 100 * model.worst_error);
-    }
-}
-
-static void tabulate_phases(be_section *section) {
-    json_t *rows = NULL;
-    BE_EACH_MEASUREMENT(m, section->study) {
-        if (!be_on_curve(m) || be_phases_total(&m->phases) <= 0)
-            continue;
-        if (!rows)
-            rows = be_table(section, "Where the time goes",
-                            "configuration\tsize\tone call\tits phases, timed apart\tpaid once");
-        const be_text how = be_executor_shares(m->config.executor)
-                                ? be_textf("%.0f%% on the GPU", 100 * m->gpu_share)
-                                : be_textf("%s", *m->picked ? m->picked : m->shortcut);
-        be_row(rows, "%s%s%s%s\t%s\t%s\t%s\t%s", m->label, *how.text ? " (" : "", how.text,
-               *how.text ? ")" : "", be_format_count((double)m->size).text,
-               be_format_ns(m->time.median).text, be_format_phases(&m->phases, m).text,
-               be_format_phases(&m->one_off, NULL).text);
     }
 }
 
@@ -173,8 +162,9 @@ void be_present_sweep(be_section *section) {
     be_judgements judgements;
     be_judge(section->study, &judgements);
     be_present_verdicts(&judgements, section);
-    plot_sweep(&judgements, section);
+    plot_sweep(&judgements, section, false);
+    be_plot_phases(section);
     tabulate_models(section);
-    tabulate_phases(section);
+    be_tabulate_phases(section);
     json_object_update_new(section->findings, sweep_to_json(section->study, &judgements));
 }

@@ -70,7 +70,7 @@ static void tabulate(const be_tuning *tuning, be_section *section) {
     }
     be_headline(section, "%s (tuned %s)", words, be_tuning_span(tuning).text);
     json_object_set_new(section->findings, "ranges", list);
-    section->table_is_answer = true;
+    section->table_is_answer = section->recommends = true;
 }
 
 void be_present_tuning(be_section *section) {

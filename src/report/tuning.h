@@ -4,10 +4,6 @@
 
 #include "report/section.h"
 
-#define BE_TUNE_KIND "tune"
-#define BE_CHECK_KIND "check"
-#define BE_PROGRAM_KIND "program"
-
 /* The decision table, in words, as a table and as a plot. */
 void be_present_tuning(be_section *section);
 

@@ -83,7 +83,7 @@ static const char *baseline_text(const be_judgement *judged) {
     return judged->pair.best_cpu ? "the best CPU choice" : "serial";
 }
 
-static be_text sentence(const be_judgement *judged, const char *items) {
+be_text be_verdict_sentence(const be_judgement *judged, const char *items) {
     const be_text who = be_config_phrase(&judged->largest.challenger->config);
     const char *whom = baseline_text(judged);
     switch (judged->crossing.verdict) {
@@ -113,15 +113,32 @@ static bool leads_its_executor(const be_judgements *all, const be_judgement *jud
     return best == judged;
 }
 
+static be_text brief(const be_judgement *judged) {
+    const be_config *config = &judged->largest.challenger->config;
+    const be_verdict verdict = judged->crossing.verdict;
+    if (verdict == BE_NEVER || verdict == BE_UNCLEAR)
+        return be_textf("%s", be_verdict_names[verdict]);
+    const unsigned count = config->executor->threaded   ? config->threads
+                           : config->executor->streamed ? config->streams
+                                                        : 0;
+    const bool pageable = config->executor->streamed && config->memory != BE_MEMORY_PINNED;
+    const be_text with =
+        be_textf(", %u %s%s%s", count, config->executor->threaded ? "thread" : "stream",
+                 count == 1 ? "" : "s", pageable ? ", pageable" : "");
+    return be_textf(
+        "%s%s", verdict == BE_ALWAYS ? "always" : be_format_crossing(&judged->crossing, "").text,
+        count ? with.text : "");
+}
+
 /* With threads in the race, beating serial is not the GPU's real test, so it is no headline. */
 static void say(const be_judgements *all, const be_judgement *judged, be_section *section) {
     const be_judgement *next = judged + 1;
     const bool outranked = next < all->at + all->count && next->pair.best_cpu;
-    const be_text text = sentence(judged, section->study->items);
-    if (outranked)
-        be_remark(section, "%s", text.text);
-    else
-        be_headline(section, "%s", text.text);
+    const be_text text = be_verdict_sentence(judged, section->study->items);
+    (outranked ? be_remark : be_headline)(section, "%s", text.text);
+    if (!outranked)
+        json_object_set_new(section->break_evens, judged->largest.challenger->config.executor->name,
+                            be_json_text(brief(judged).text));
 }
 
 static be_text break_even_cell(const be_judgement *judged) {

@@ -26,6 +26,9 @@ bool be_judged_better(const be_judgement *a, const be_judgement *b);
 /* "21k (18k–25k)", "21k (18k–25k) to 4M"; for the verdict `crosses`. */
 be_text be_format_crossing(const be_crossing *crossing, const char *items);
 
+/* "a pool of 8 beats serial from 21k items (18k–25k)" */
+be_text be_verdict_sentence(const be_judgement *judged, const char *items);
+
 /* For each executor's best showing, a sentence; and a table of them all. */
 void be_present_verdicts(const be_judgements *judgements, be_section *section);
 

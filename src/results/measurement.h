@@ -7,7 +7,12 @@
 #include "exec/executor.h"
 
 typedef enum be_stop { BE_STOP_PRECISION, BE_STOP_BUDGET, BE_STOP_ROUNDS, BE_STOPS } be_stop;
-typedef enum be_stage { BE_STAGE_GRID, BE_STAGE_REFINE, BE_STAGE_CONFIRM, BE_STAGES } be_stage;
+typedef enum be_race_stage {
+    BE_STAGE_GRID,
+    BE_STAGE_REFINE,
+    BE_STAGE_CONFIRM,
+    BE_STAGES
+} be_race_stage;
 
 extern const char *const be_stop_names[BE_STOPS];
 
@@ -34,7 +39,7 @@ typedef struct be_measurement {
     bool pinned, verified;
     int race; /* measurements of one race were sampled in the same rounds */
     int entrant;
-    be_stage stage;
+    be_race_stage stage;
     be_pair serves;
     be_samples samples;
     be_interval time; /* derived from the samples when a record is read */
@@ -51,6 +56,11 @@ json_t *be_measurement_to_json(const be_measurement *measurement);
 be_status be_measurement_from_json(json_t *json, be_measurement *measurement, be_error *error);
 
 size_t be_flagged_count(const be_samples *samples);
+
+/* With most samples flagged, the median itself is a disturbed one, and supports no advice. */
+static inline bool be_is_disturbed(const be_samples *samples) {
+    return 2 * be_flagged_count(samples) > samples->count;
+}
 
 /* The speed of a copy phase, or NaN. */
 double be_copy_gb_per_s(const be_measurement *measurement, be_phase phase);

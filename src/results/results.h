@@ -8,6 +8,12 @@
 #define BE_RESULTS_VERSION 1
 #define BE_RESULTS_FILE "results.jsonl"
 
+/* The kinds of study that are no experiment's own. */
+#define BE_SWEEP_KIND "sweep"
+#define BE_TUNE_KIND "tune"
+#define BE_CHECK_KIND "check"
+#define BE_PROGRAM_KIND "program"
+
 /* What one experiment, or one sweep, has recorded. */
 typedef struct be_study {
     const char *name;

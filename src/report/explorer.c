@@ -1,0 +1,74 @@
+#include "report/explorer.h"
+
+#include "analysis/pairs.h"
+#include "report/assets.h"
+
+#include <stdlib.h>
+
+static const char controls[] =
+    "<section id=explorer hidden>\n<h2>Try it: who wins?</h2>\n<div class=controls>\n"
+    "<label for=workload>Workload</label><select id=workload></select><span></span>\n"
+    "<label for=size>Size</label><input id=size type=range min=0><output id=size-text for=size "
+    "aria-live=off></output>\n"
+    "<label for=calls>Calls</label><input id=calls type=range min=0><output id=calls-text "
+    "for=calls aria-live=off></output>\n"
+    "</div>\n<p id=verdict class=question aria-live=polite></p>\n<div id=bars></div>\n"
+    "<p class=note><i class=once></i> paid once: pool, CUDA context, device memory, pinning "
+    "<i class=fixed></i> each call's overhead: its time at the smallest size <i class=work></i> "
+    "the work. "
+    "Every size was measured in this run, with calls back to back. Each executor shows its best "
+    "count.</p>\n</section>\n";
+
+/* A cold process is the GPU with its one-off costs, and auto is one of the others. */
+static bool is_offered(const be_measurement *m) {
+    return be_on_curve(m) && m->size && !m->config.executor->fresh && !m->config.executor->resolve;
+}
+
+/* The types in explorer.js describe these keys. */
+static json_t *sweep_to_json(const be_study *study) {
+    json_t *ways = json_array();
+    for (int entrant = 0; entrant < BE_MAX_ENTRANTS; entrant++) {
+        json_t *points = json_array();
+        const be_measurement *last = NULL;
+        BE_EACH_MEASUREMENT(m, study) {
+            if (m->entrant != entrant || !is_offered(m))
+                continue;
+            last = m;
+            json_array_append_new(points, json_pack("[I ff b]", (json_int_t)m->size, m->time.median,
+                                                    be_phases_total(&m->one_off),
+                                                    be_is_disturbed(&m->samples)));
+        }
+        if (last)
+            json_array_append_new(ways,
+                                  json_pack("{ss so ss sb sO}", "label", last->label, "family",
+                                            json_sprintf("%s %d", last->config.executor->name,
+                                                         (int)last->config.memory),
+                                            "colour", last->config.executor->colour, "resident",
+                                            last->config.executor == &be_executor_gpu_resident,
+                                            "points", points));
+        json_decref(points);
+    }
+    return json_pack("{ss ss so}", "name", study->name, "items", study->items, "ways", ways);
+}
+
+void be_write_explorer(FILE *out, const be_results *results) {
+    json_t *sweeps = json_array();
+    for (const be_study *study = results->studies; study < results->studies + results->count;
+         study++) {
+        json_t *sweep = strcmp(study->kind, BE_SWEEP_KIND) == 0 ? sweep_to_json(study) : NULL;
+        if (json_array_size(json_object_get(sweep, "ways")) > 1)
+            json_array_append(sweeps, sweep);
+        json_decref(sweep);
+    }
+    char *text =
+        json_array_size(sweeps) ? json_dumps(sweeps, JSON_COMPACT | JSON_REAL_PRECISION(4)) : NULL;
+    json_decref(sweeps);
+    if (!text)
+        return;
+    fprintf(out, "%s<script id=sweeps type=application/json>", controls);
+    /* Without a <, no label can end the element. */
+    for (const char *at = text; *at; at++)
+        fprintf(out, *at == '<' ? "\\u%04x" : "%c", *at);
+    fprintf(out, "</script>\n<script type=module>\n%s</script>\n", be_explorer_js);
+    free(text);
+}

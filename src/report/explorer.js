@@ -1,0 +1,102 @@
+// Who wins at a size and a number of calls. It only multiplies and adds what the run has measured.
+
+/** @typedef {[size: number, callNs: number, onceNs: number, disturbed: boolean]} Point */
+/** @typedef {{label: string, family: string, colour: string, resident: boolean, points: Point[]}} Way */
+/** @typedef {{name: string, items: string, ways: Way[]}} Sweep */
+/** @typedef {{way: Way, once: number, fixed: number, work: number, total: number, disturbed: boolean}} Cost */
+
+const CALLS = [1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6];
+const AS_GOOD = 1.05;
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+
+/** @type {Sweep[]} */
+const sweeps = JSON.parse(byId('sweeps').textContent ?? '');
+
+/** @param {number} value @param {string[]} units @returns {string} */
+function scaled(value, units) {
+    if (value >= 999.5 && units.length > 1) return scaled(value / 1000, units.slice(1));
+    return `${Number(value.toPrecision(3))}${units[0]}`;
+}
+/** @param {number} ns */
+const time = (ns) => scaled(ns, [' ns', ' µs', ' ms', ' s']);
+/** @param {number} number */
+const count = (number) => scaled(number, ['', 'k', 'M', 'G', 'T']);
+
+/** @param {Sweep} sweep */
+const sizesOf = (sweep) =>
+    [...new Set(sweep.ways.flatMap((way) => way.points.map(([size]) => size)))].sort((a, b) => a - b);
+
+/** Each executor's best, the cheapest first.
+ * @param {Sweep} sweep @param {number} size @param {number} calls @returns {Cost[]} */
+function costsAt(sweep, size, calls) {
+    const all = sweep.ways.flatMap((way) => {
+        const point = way.points.find(([measured]) => measured === size);
+        if (!point) return [];
+        const [, callNs, once, disturbed] = point;
+        const fixed = calls * Math.min(way.points[0][1], callNs);
+        return [{ way, once, fixed, work: calls * callNs - fixed, total: once + calls * callNs, disturbed }];
+    });
+    all.sort((a, b) => a.total - b.total);
+    return all.filter((cost) => all.find((other) => other.way.family === cost.way.family) === cost);
+}
+
+/** Resident data is another question, so it is shown but cannot win. @param {Cost[]} costs */
+function verdict(costs) {
+    const [best, next] = costs.filter((cost) => !cost.way.resident);
+    if (!next) return 'Nothing was raced at this size.';
+    if (best.disturbed) return 'No verdict: the machine was disturbed at this size.';
+    const ratio = next.total / best.total;
+    if (ratio < AS_GOOD) return `A tie: ${best.way.label} and ${next.way.label} take about ${time(best.total)}.`;
+    return `The winner is ${best.way.label}, in ${time(best.total)}; ${next.way.label} takes ${count(ratio)}× as long.`;
+}
+
+/** @param {string} tag @param {string} className @param {string} [text] */
+const make = (tag, className, text = '') =>
+    Object.assign(document.createElement(tag), { className, textContent: text });
+
+/** @param {Cost} cost */
+function row(cost) {
+    const name = make('span', 'name', cost.way.label + (cost.way.resident ? ' (if the data is there)' : ''));
+    name.style.borderColor = cost.way.colour;
+    const bar = make('span', 'bar');
+    bar.role = 'img';
+    bar.ariaLabel = `paid once ${time(cost.once)}, overhead ${time(cost.fixed)}, work ${time(cost.work)}`;
+    bar.title = bar.ariaLabel;
+    for (const part of /** @type {const} */ (['once', 'fixed', 'work'])) {
+        const percent = (100 * cost[part]) / cost.total;
+        const piece = make('span', part, percent >= 12 ? `${Math.round(percent)}%` : '');
+        piece.style.width = `${percent}%`;
+        bar.append(piece);
+    }
+    return [name, make('span', 'total', time(cost.total)), bar];
+}
+
+/** @param {string} id @param {string} text */
+function describe(id, text) {
+    byId(`${id}-text`).textContent = text;
+    byId(id).ariaValueText = text;
+}
+
+function show() {
+    const sweep = sweeps[Number(byId('workload').value)];
+    const sizes = sizesOf(sweep);
+    byId('size').max = String(sizes.length - 1);
+    const size = sizes[Number(byId('size').value)];
+    const calls = CALLS[Number(byId('calls').value)];
+    describe('size', `${count(size)} ${sweep.items}`);
+    describe('calls', `${count(calls)} ${calls === 1 ? 'call' : 'calls'}`);
+    const costs = costsAt(sweep, size, calls);
+    byId('verdict').textContent = verdict(costs);
+    byId('bars').replaceChildren(...costs.flatMap(row));
+}
+
+const first = Math.max(0, sweeps.findIndex((sweep) => sweep.name === 'polynomial'));
+byId('workload').append(...sweeps.map((sweep, index) => new Option(sweep.name, String(index))));
+byId('workload').value = String(first);
+byId('size').value = String(Math.floor(0.7 * sizesOf(sweeps[first]).length));
+Object.assign(byId('calls'), { max: String(CALLS.length - 1), value: '6' });
+byId('explorer').addEventListener('input', show);
+byId('explorer').hidden = false;
+show();

@@ -1,0 +1,114 @@
+#include "report/page.h"
+
+#include "report/assets.h"
+
+#include <ctype.h>
+
+static void escape(FILE *out, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if (strchr("<>&\"'", text[i]))
+            fprintf(out, "&#%d;", text[i]);
+        else
+            fputc(text[i], out);
+    }
+}
+
+void be_page_text(FILE *out, const char *open, const char *text, const char *close) {
+    fputs(open, out);
+    escape(out, text, strlen(text));
+    fputs(close, out);
+}
+
+void be_page_sentences(FILE *out, const char *open, const json_t *list, const char *close) {
+    const json_t *entry;
+    BE_JSON_EACH(entry, list) {
+        const char *text = json_string_value(entry);
+        const size_t length = strlen(text);
+        fputs(open, out);
+        escape(out, text, length);
+        fprintf(out, "%s%s\n", length && text[length - 1] == '.' ? "" : ".", close);
+    }
+}
+
+void be_page_table(FILE *out, const char *title, const json_t *rows, bool headed) {
+    be_page_text(out, "<div class=scroll tabindex=0 role=region aria-label=\"", title,
+                 "\"><table>\n");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const char *rest = json_string_value(json_array_get(rows, i));
+        fputs("<tr>", out);
+        bool first = true;
+        do {
+            const size_t length = strcspn(rest, "\t");
+            fputs(headed && i == 0 ? "<th scope=col>" : first ? "<th scope=row>" : "<td>", out);
+            escape(out, rest, length);
+            rest += length;
+            first = false;
+        } while (*rest++);
+        fputc('\n', out);
+    }
+    fputs("</table></div>\n", out);
+}
+
+/* As an image and not inline: a picture can run no script, and its ids meet no others. */
+static void picture(FILE *out, const char *folder, const json_t *plot) {
+    FILE *svg = fopen(be_pathf("%s/%s", folder, be_json_string_at(plot, "file")).text, "re");
+    if (!svg)
+        return;
+    be_page_text(out, "<figure tabindex=0><img alt=\"", be_json_string_at(plot, "title"),
+                 "\" src=\"data:image/svg+xml,");
+    for (int byte; (byte = fgetc(svg)) != EOF;) {
+        if (isalnum(byte) || (byte && strchr(" ,.-:;=/'()<>", byte)))
+            fputc(byte, out);
+        else if (byte == '\t' || byte == '\n')
+            fputc(' ', out);
+        else
+            fprintf(out, "%%%02X", byte);
+    }
+    fputs("\"></figure>\n", out);
+    fclose(svg);
+}
+
+void be_page_section(FILE *out, const be_section *section, size_t index) {
+    const json_t *entry;
+    fprintf(out, "<section id=s%zu>\n", index);
+    be_page_text(out, "<h2>", section->study->name, "</h2>\n");
+    be_page_text(out, "<p class=question>", section->question.text, "</p>\n");
+    BE_JSON_EACH(entry, section->plots) {
+        picture(out, section->canvas->folder, entry);
+    }
+    fputs("<ul class=findings>\n", out);
+    be_page_sentences(out, "<li>", section->headlines, "");
+    be_page_sentences(out, "<li>", section->remarks, "");
+    fputs("</ul>\n", out);
+    BE_JSON_EACH(entry, section->study->notes) {
+        const bool failed = strcmp(be_json_string_at(entry, "type"), "failed") == 0;
+        be_page_text(out, failed ? "<p class=warning>Failed: " : "<p class=note>Skipped ",
+                     be_json_string_at(entry, "what"), ": ");
+        be_page_text(out, "", be_json_string_at(entry, "why"), "</p>\n");
+    }
+    BE_JSON_EACH(entry, section->tables) {
+        const char *title = be_json_string_at(entry, "title");
+        be_page_text(out, "<details><summary>", title, "</summary>\n");
+        be_page_table(out, title, json_object_get(entry, "rows"), true);
+        fputs("</details>\n", out);
+    }
+    be_page_text(out, "<p class=note>To repeat it: <code>", section->study->command,
+                 "</code></p>\n</section>\n");
+}
+
+be_status be_page_open(be_draft *page, const char *folder, const char *heading, be_error *error) {
+    BE_TRY(be_draft_open(page, be_pathf("%s/" BE_REPORT_FILE, folder).text, error));
+    fprintf(page->stream,
+            "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
+            "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+            "<title>breakeven report</title>\n<link rel=icon href=\"data:,\">\n"
+            "<style>\n%s</style>\n<main>\n",
+            be_report_css);
+    be_page_text(page->stream, "<h1>", heading, "</h1>\n");
+    return BE_OK;
+}
+
+be_status be_page_close(be_draft *page, be_error *error) {
+    fputs("</main>\n</html>\n", page->stream);
+    return be_draft_publish(page, error);
+}

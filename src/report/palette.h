@@ -1,0 +1,12 @@
+/* Colours for what is not an executor, from Paul Tol's colour-blind-safe muted scheme. */
+#ifndef BE_REPORT_PALETTE_H
+#define BE_REPORT_PALETTE_H
+
+#define BE_INDIGO "#332288"
+#define BE_WINE "#882255"
+#define BE_TEAL "#44AA99"
+#define BE_OLIVE "#999933"
+#define BE_ROSE "#CC6677"
+#define BE_GREY "#888888"
+
+#endif
