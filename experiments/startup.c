@@ -137,7 +137,7 @@ static void present_repayment(be_section *section, double startup_ns) {
         be_headline(section, "against %s, polynomial at %s items repays that after %s calls",
                     be_config_phrase(&last.baseline->config).text,
                     be_format_count((double)last.size).text, be_format_count(last_calls).text);
-    else if (last.baseline)
+    else if (last.baseline && !last.disturbed)
         be_headline(
             section, "polynomial at %s items never repays that: the GPU has no lead over %s",
             be_format_count((double)last.size).text, be_config_phrase(&last.baseline->config).text);

@@ -63,7 +63,9 @@ static void present_memory(be_section *section, be_memory memory) {
                            be_json_number_at(section->study->facts, "degree"),
                            be_format_count((double)whole->size).text)
                       .text);
-    if (best == whole)
+    if (be_is_disturbed(&whole->samples))
+        be_headline(section, "for %s memory, " BE_WITHHELD, kind);
+    else if (best == whole)
         be_headline(section, "from %s memory, no cut into chunks clearly beats one piece (%s)",
                     kind, be_format_ns(whole->time.median).text);
     else

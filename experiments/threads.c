@@ -60,6 +60,7 @@ static void present_case(be_section *section, size_t index) {
         .level = 1};
     const be_measurement *serial = NULL;
     be_duel best = {0};
+    bool disturbed = false;
     BE_EACH_MEASUREMENT(m, section->study) {
         if (strcmp(m->group, cases[index].name) != 0)
             continue;
@@ -68,6 +69,7 @@ static void present_case(be_section *section, size_t index) {
         if (m->config.executor != &be_executor_pool || !serial || serial->race != m->race)
             continue;
         const be_duel duel = be_duel_of(serial, m);
+        disturbed |= duel.disturbed;
         be_lines_add(&chart,
                      m->config.pin == BE_PIN_NONE ? "unpinned" : be_pin_names[m->config.pin],
                      be_executor_pool.colour, m->config.threads, be_inverse(duel.ratio));
@@ -82,7 +84,9 @@ static void present_case(be_section *section, size_t index) {
                                      be_format_count((double)serial->size).text);
     be_lines_draw(&chart, section, cases[index].name,
                   be_textf("Threads and placement: %s", subject.text).text);
-    if (best.challenger)
+    if (disturbed)
+        be_headline(section, "for %s, " BE_WITHHELD, subject.text);
+    else if (best.challenger)
         be_headline(section, "for %s, use %u threads with --pin %s: %s× as fast as serial",
                     subject.text, best.challenger->config.threads,
                     be_pin_names[best.challenger->config.pin],

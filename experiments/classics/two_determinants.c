@@ -70,7 +70,8 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     BE_TRY(measure_timer(bench, error));
     const be_problem problem = be_problem_of(&be_workload_determinant, bench->seed, bench->isa);
     be_sweep sweep = {.problem = &problem};
-    be_list_add_range(&sweep.sizes, 2, bench->quick ? 1000000 : 2000000, bench->quick ? BE_STEPS_DECADES : BE_STEPS_SIZES);
+    be_list_add_range(&sweep.sizes, 2, bench->quick ? 1000000 : 2000000,
+                      bench->quick ? BE_STEPS_DECADES : BE_STEPS_SIZES);
     const be_executor *const executors[] = {&be_executor_serial, &be_executor_spawn,
                                             &be_executor_pool};
     for (size_t i = 0; i < BE_COUNT(executors); i++)

@@ -64,6 +64,7 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     be_contests contests;
     BE_TRY(be_contests_plan(bench, &contests, error));
     bench->precision = 0.01;
+    bench->lookout.ignores_neighbours = true; /* the players would count as such */
     double weights = 0;
     for (size_t i = 0; i < contests.count; i++)
         weights += contests.at[i].weight;

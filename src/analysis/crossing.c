@@ -54,7 +54,7 @@ static double margin_for(const be_duels *duels) {
     double margin = least_margin;
     for (size_t i = 1; i < duels->count; i++) {
         const be_duel *a = &duels->at[i - 1], *b = &duels->at[i];
-        if (a->size == b->size)
+        if (a->size == b->size && !a->disturbed && !b->disturbed)
             margin = fmax(margin, fmax(a->ratio.low / b->ratio.high, b->ratio.low / a->ratio.high));
     }
     return fmin(margin, most_margin);
@@ -75,7 +75,7 @@ static point combine(const be_duel *duels, int count, double margin) {
     int ahead = 0;
     for (int i = 0; i < count; i++) {
         result.log_ratio += log(duels[i].ratio.median) / count;
-        result.clear += side_by(duels[i].ratio, margin) != TIE;
+        result.clear += !duels[i].disturbed && side_by(duels[i].ratio, margin) != TIE;
         ahead += duels[i].ratio.median < 1;
     }
     if (result.clear && (ahead == count || ahead == 0))

@@ -11,6 +11,7 @@ typedef struct be_duel {
     uint64_t size;
     be_interval ratio; /* the challenger's time over the baseline's, round by round */
     const be_measurement *baseline, *challenger;
+    bool disturbed; /* then it is a tie, whatever its ratio */
 } be_duel;
 
 typedef struct be_duels {

@@ -37,7 +37,8 @@ be_duel be_duel_of(const be_measurement *baseline, const be_measurement *challen
     return (be_duel){.size = challenger->size,
                      .ratio = be_median_ratio(challenger->samples.ns, baseline->samples.ns, rounds),
                      .baseline = baseline,
-                     .challenger = challenger};
+                     .challenger = challenger,
+                     .disturbed = be_is_disturbed(&challenger->samples)};
 }
 
 /* A race's measurements stand together in the study. */
@@ -71,7 +72,7 @@ void be_pair_duels(const be_study *study, be_pair pair, be_duels *duels) {
 
 double be_calls_to_repay(const be_duel *duel, double one_off_ns) {
     const double lead_ns = duel->baseline->time.median - duel->challenger->time.median;
-    if (be_ratio_side(duel->ratio) <= 0 || lead_ns <= 0)
+    if (duel->disturbed || be_ratio_side(duel->ratio) <= 0 || lead_ns <= 0)
         return 0;
     return fmax(1, ceil(one_off_ns / lead_ns));
 }

@@ -2,6 +2,7 @@
 #define BE_BASE_CLOCK_H
 
 #include <stdint.h>
+#include <sys/resource.h>
 #include <time.h>
 
 static inline int64_t be_clock_ns(clockid_t clock) {
@@ -12,6 +13,14 @@ static inline int64_t be_clock_ns(clockid_t clock) {
 
 static inline int64_t be_now_ns(void) {
     return be_clock_ns(CLOCK_MONOTONIC);
+}
+
+/* The CPU time of the children that have ended and been waited for. */
+static inline int64_t be_children_cpu_ns(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000000 +
+           (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000;
 }
 
 static inline double be_since_ns(int64_t start_ns) {

@@ -53,9 +53,9 @@ be_status be_draft_open(be_draft *draft, const char *path, be_error *error) {
     const bool in_place = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
     if (in_place || !realpath(path, draft->path.text))
         draft->path = be_pathf("%s", path);
-    draft->temporary =
-        in_place ? be_pathf("%s", "") : be_pathf("%s.%d.tmp", draft->path.text, (int)getpid());
-    draft->stream = fopen(in_place ? path : draft->temporary.text, "we");
+    draft->temporary = in_place ? be_pathf("%s", "")
+                                : be_pathf("%s.breakeven-%d.tmp", draft->path.text, (int)getpid());
+    draft->stream = fopen(in_place ? path : draft->temporary.text, in_place ? "we" : "w+e");
     if (!draft->stream)
         return BE_FAIL(error, BE_FAILED, "cannot write %s: %s", path, strerror(errno));
     return BE_OK;

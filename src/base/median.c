@@ -21,14 +21,18 @@ static size_t droppable(size_t count) {
     }
 }
 
+double be_middle(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 be_interval be_median(const double *values, size_t count) {
     double sorted[BE_MAX_SAMPLES];
     memcpy(sorted, values, count * sizeof *values);
-    qsort(sorted, count, sizeof *sorted, ascending);
+    const double median = be_middle(sorted, count);
     const size_t dropped = droppable(count);
-    return (be_interval){.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
-                         .low = sorted[dropped],
-                         .high = sorted[count - 1 - dropped]};
+    return (be_interval){
+        .median = median, .low = sorted[dropped], .high = sorted[count - 1 - dropped]};
 }
 
 be_interval be_median_ratio(const double *a, const double *b, size_t count) {

@@ -9,12 +9,18 @@ enum {
     BE_MAX_SAMPLES = 200
 };
 
+/* For normal noise, the standard deviation over the median of the absolute deviations. */
+#define BE_DEVIATIONS_A_MEDIAN 1.4826
+
 typedef struct be_interval {
     double median, low, high;
 } be_interval;
 
 /* The median of 1 to BE_MAX_SAMPLES values, with its distribution-free 95% interval. */
 be_interval be_median(const double *values, size_t count);
+
+/* Only the median, of any number of values but none. It sorts them. */
+double be_middle(double *values, size_t count);
 
 /* The same for a[i] / b[i]. Pairing samples of one round cancels the drift that they share. */
 be_interval be_median_ratio(const double *a, const double *b, size_t count);

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/profiles.h"
 #include "cli/publish.h"
-#include "cli/session.h"
+#include "cli/study.h"
 #include "cli/subject.h"
 #include "exec/plugin.h"
 #include "experiments/experiment.h"
@@ -15,6 +15,7 @@ typedef struct programme {
     size_t count;
     be_experiment at[MOST_CHOSEN];
     const char *operands[MOST_CHOSEN]; /* how to ask for each again */
+    bool done[MOST_CHOSEN];            /* by the run that is being resumed */
     be_workload plugins[MOST_CHOSEN];
     be_input input;
     cli_profile profile;
@@ -71,17 +72,18 @@ static be_status choose(const cli_options *options, programme *chosen, be_error 
 static double seconds_from(const programme *chosen, size_t first, bool with_gpu) {
     double seconds = 0;
     for (size_t i = first; i < chosen->count; i++)
-        if (with_gpu || !chosen->at[i].needs_gpu)
+        if (!chosen->done[i] && (with_gpu || !chosen->at[i].needs_gpu))
             seconds += chosen->at[i].seconds;
     return seconds;
 }
 
-static be_path command_for(const cli_options *options, const char *operand, const char *name) {
+static be_path command_for(const cli_options *options, uint64_t seed, const char *operand,
+                           const char *name) {
     be_path command =
         be_pathf("breakeven experiments %s%s%s", cli_shell_word(operand).text,
                  options->quick ? " --quick" : "", options->no_gpu ? " --no-gpu" : "");
-    if (options->seed != 1)
-        command = be_pathf("%s --seed %llu", command.text, (unsigned long long)options->seed);
+    if (seed != 1)
+        command = be_pathf("%s --seed %llu", command.text, (unsigned long long)seed);
     if (options->choices.pin != BE_PIN_COMPACT)
         command = be_pathf("%s --pin %s", command.text, be_pin_names[options->choices.pin]);
     if (options->isa_given)
@@ -113,7 +115,8 @@ static be_status run_chosen(cli_session *session, const cli_options *options,
     for (size_t at = 0; at < chosen->count; at++) {
         const be_experiment *experiment = &chosen->at[at];
         const double seconds = gpu || !experiment->needs_gpu ? experiment->seconds : 0;
-        const be_path command = command_for(options, chosen->operands[at], experiment->name);
+        const be_path command =
+            command_for(options, session->bench.seed, chosen->operands[at], experiment->name);
         const char *items = experiment->workload ? experiment->workload->items : experiment->items;
         const cli_study study = {.name = experiment->name,
                                  .kind = experiment->workload ? BE_SWEEP_KIND : experiment->name,
@@ -124,7 +127,7 @@ static be_status run_chosen(cli_session *session, const cli_options *options,
                                               seconds / BE_MAX(1, seconds_from(chosen, at, gpu)),
                                  .measure = measure,
                                  .context = experiment};
-        BE_TRY(cli_session_study(session, &study, error));
+        BE_TRY(cli_study_run(session, &study, error));
     }
     return be_journal_finish(&session->journal, error);
 }
@@ -138,6 +141,11 @@ static be_status run_programme(const cli_options *options, programme *chosen, be
     cli_session session;
     BE_TRY(cli_session_open(&session, options, how.folder, true,
                             options->budget_ns > 0 ? options->budget_ns : usual_ns, error));
+    const double claimed = seconds_from(chosen, 0, true);
+    for (size_t i = 0; i < chosen->count; i++)
+        chosen->done[i] = cli_study_is_done(&session, chosen->at[i].name);
+    session.progress.deadline_ns += (int64_t)(be_since_ns(session.progress.deadline_ns) *
+                                              (1 - seconds_from(chosen, 0, true) / claimed));
     be_status status = run_chosen(&session, options, chosen, error);
     if (status == BE_OK)
         status = cli_publish(&session.journal.results, &how, error);

@@ -3,10 +3,12 @@
 #include "exec/plugin.h"
 
 #include <errno.h>
+#include <locale.h>
+#include <signal.h>
 
-static const cli_command *const commands[] = {&cli_experiments, &cli_sweep,   &cli_run,
-                                              &cli_tune,        &cli_advise,  &cli_report,
-                                              &cli_export,      &cli_machine, &cli_list};
+static const cli_command *const commands[] = {
+    &cli_experiments, &cli_sweep,   &cli_run,    &cli_tune,    &cli_advise,
+    &cli_report,      &cli_compare, &cli_export, &cli_machine, &cli_list};
 
 be_status cli_print_json(json_t *json, be_error *error) {
     if (!json)
@@ -56,31 +58,42 @@ static be_status run_guarded(const cli_command *command, const cli_options *opti
                 be_pathf("%s%s%s", plugins.text, *plugins.text ? " or " : "", options->operands[i]);
     if (!*plugins.text)
         return command->run(options, error);
-    const be_status status = be_child_run(
-        &(be_child){.body = invoke, .context = &(invocation){command, options}}, error);
+    be_child child = {
+        .body = invoke, .context = &(invocation){command, options}, .interruptible = true};
+    const be_status status = be_child_run(&child, error);
+    if (child.interruption)
+        raise(child.interruption);
     if (status != BE_OK)
         be_error_prefix(error, "plug-in %s", plugins.text);
     return status;
+}
+
+static be_status run_parsed(const cli_command *command, const cli_options *options,
+                            be_error *error) {
+    if (options->help) {
+        printf("Usage: breakeven %s %s%s[OPTIONS]\n  %s\n\n", command->name, command->operands,
+               *command->operands ? " " : "", command->summary);
+        cli_print_options(command->bit);
+        return BE_OK;
+    }
+    if (options->operand_count < command->least_operands)
+        return BE_FAIL(error, BE_INVALID, "'%s' needs %s; see 'breakeven %s --help'", command->name,
+                       command->operands, command->name);
+    if (options->operand_count > command->most_operands)
+        return BE_FAIL(error, BE_INVALID, "'%s' did not expect '%s'; see 'breakeven %s --help'",
+                       command->name, options->operands[command->most_operands], command->name);
+    return run_guarded(command, options, error);
 }
 
 static be_status run_command(const cli_command *command, int argc, char **argv, be_error *error) {
     char *typed[argc];
     memcpy(typed, argv, sizeof typed);
     cli_options options;
-    BE_TRY(cli_parse(command->bit, argc, argv, typed, &options, error));
-    if (options.help) {
-        printf("Usage: breakeven %s %s%s[OPTIONS]\n  %s\n\n", command->name, command->operands,
-               *command->operands ? " " : "", command->summary);
-        cli_print_options(command->bit);
-        return BE_OK;
-    }
-    if (options.operand_count < command->least_operands)
-        return BE_FAIL(error, BE_INVALID, "'%s' needs %s; see 'breakeven %s --help'", command->name,
-                       command->operands, command->name);
-    if (options.operand_count > command->most_operands)
-        return BE_FAIL(error, BE_INVALID, "'%s' did not expect '%s'; see 'breakeven %s --help'",
-                       command->name, options.operands[command->most_operands], command->name);
-    return run_guarded(command, &options, error);
+    be_status status = cli_parse(command->bit, argc, argv, typed, &options, error);
+    if (status == BE_OK)
+        status = run_parsed(command, &options, error);
+    json_decref(options.given);
+    return status;
 }
 
 static be_status dispatch(int argc, char **argv, be_error *error) {
@@ -104,6 +117,12 @@ static be_status dispatch(int argc, char **argv, be_error *error) {
 }
 
 int main(int argc, char **argv) {
+    /* Numbers keep their points even if a plug-in sets the process's locale. */
+    uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    /* A launcher may have ignored the first, and a file-size limit should be an error like a full
+     * disk. */
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
     be_error error;
     const be_status status = flush_output(dispatch(argc, argv, &error), &error);
     if (status == BE_OK)

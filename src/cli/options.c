@@ -132,6 +132,16 @@ static be_status take_item_bytes(const char *text, cli_options *options, be_erro
     return parse_amount(text, 0, &options->item_bytes, error);
 }
 
+static be_status take_fail_above(const char *text, cli_options *options, be_error *error) {
+    char *end;
+    options->fail_above = strtod(text, &end) / 100;
+    if (strcmp(end + strspn(end, " "), "%") != 0 ||
+        !(options->fail_above > 0 && options->fail_above < 1e6))
+        return BE_FAIL(error, BE_INVALID, "'%s' is not a percentage above zero; write it like 20%%",
+                       text);
+    return BE_OK;
+}
+
 enum {
     ONE = CLI_RUN | CLI_SWEEP,
     MEASURE = ONE | CLI_EXPERIMENTS | CLI_TUNE,
@@ -192,7 +202,16 @@ static const option_row rows[] = {
      "and the bytes that it reads and writes"},
     {"profile", "FILE", MEASURE | CLI_ADVISE, FIELD(profile),
      "(default: this machine's, in ~/.cache/breakeven)"},
-    {"format", "NAME", CLI_EXPORT, FIELD(format), "c: a header for C and C++"},
+    {"format", "NAME", CLI_EXPORT, FIELD(format), "csv or gbench for results; c for a profile"},
+    {"samples", NULL, CLI_EXPORT, FIELD(samples),
+     "csv: a row for each sample, not each measurement"},
+    {"fail-above", "X%", CLI_COMPARE, take_fail_above, 0,
+     "exit 1 if a time has clearly grown by more"},
+    {"out", "DIR", CLI_COMPARE, FIELD(out),
+     "for plots and the report (default: plots/local/compare)"},
+    {"allow-noise", NULL, CLI_TUNE, FIELD(allow_noise), "advise even if the machine was disturbed"},
+    {"resume", NULL, CLI_EXPERIMENTS | CLI_SWEEP, FIELD(resume),
+     "measure only what the run in the folder still lacks"},
     {"out", "DIR", CLI_TUNE, FIELD(out), "for plots (default: plots/local/tune-WORKLOAD)"},
     {"budget", "TIME", MEASURE, take_budget, 0, "how long to measure, such as 90s or 500ms"},
     {"out", "DIR", CLI_EXPERIMENTS, FIELD(out), "for results and plots (default: plots/local)"},
@@ -211,8 +230,19 @@ void cli_print_options(unsigned command) {
                    row->help);
 }
 
+/* The seed is recorded by itself, since it may have been drawn. */
+static void remember(const char *name, const char *text, cli_options *options) {
+    if (strstr(" out json resume seed ", be_textf(" %s ", name).text))
+        return;
+    const be_text key = be_textf("%s%s", strcmp(name, "subject") == 0 ? "" : "--", name);
+    const char *before = be_json_string_at(options->given, key.text);
+    json_object_set_new(options->given, key.text,
+                        be_json_text(be_pathf("%s%s%s", before, *before ? " " : "", text).text));
+}
+
 static be_status apply(const option_row *row, const char *text, cli_options *options,
                        be_error *error) {
+    remember(row->name, row->argument ? text : "given", options);
     be_status status = BE_OK;
     if (!row->argument)
         *(bool *)((char *)options + row->field) = true;
@@ -239,7 +269,8 @@ static be_status reject(const char *word, const char *command, be_error *error) 
 
 be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_options *options,
                     be_error *error) {
-    *options = (cli_options){.command = command, .argc = argc, .argv = typed, .seed = 1};
+    *options = (cli_options){
+        .command = command, .argc = argc, .argv = typed, .seed = 1, .given = json_object()};
     for (int i = 1; command == CLI_TUNE && i < argc; i++) {
         if (strcmp(argv[i], "--") == 0) {
             options->program = argv + i + 1;
@@ -267,5 +298,8 @@ be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_o
     }
     options->operands = argv + optind;
     options->operand_count = (size_t)(argc - optind);
+    remember("subject", argv[0], options);
+    for (size_t i = 0; command & MEASURE && i < options->operand_count; i++)
+        remember("subject", options->operands[i], options);
     return BE_OK;
 }

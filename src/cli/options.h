@@ -14,7 +14,8 @@ enum {
     CLI_LIST = 1 << 5,
     CLI_TUNE = 1 << 6,
     CLI_ADVISE = 1 << 7,
-    CLI_EXPORT = 1 << 8
+    CLI_EXPORT = 1 << 8,
+    CLI_COMPARE = 1 << 9
 };
 
 enum { CLI_MAX_SETTINGS = 32 };
@@ -27,9 +28,10 @@ typedef struct cli_options {
     char **operands;
     char **program; /* what follows -- for tune, up to a NULL; else NULL */
 
-    bool help, json, quick, no_gpu, size_given, isa_given, check, resident, seed_drawn;
+    bool help, json, quick, no_gpu, size_given, isa_given, check, resident, seed_drawn, resume,
+        allow_noise, samples;
     uint64_t size, seed, device, calls;
-    double timeout_ns, item_ns, item_bytes;
+    double fail_above, timeout_ns, item_ns, item_bytes;
     be_pattern pattern;
     double budget_ns; /* 0: the command's default */
     be_isa isa;
@@ -38,9 +40,11 @@ typedef struct cli_options {
     const char *out, *input, *output, *profile, *format;
     size_t setting_count;
     const char *settings[CLI_MAX_SETTINGS + 1];
+    json_t *given; /* the options that shape a measurement, as typed */
 } cli_options;
 
-/* argv[0] is the command's name. getopt reorders argv, so `typed` is a copy in the first order. */
+/* argv[0] is the command's name. getopt reorders argv, so `typed` is a copy in the first order.
+ * Free options->given in any case. */
 be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_options *options,
                     be_error *error);
 

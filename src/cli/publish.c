@@ -5,6 +5,8 @@
 #include "report/html.h"
 #include "report/terminal.h"
 
+#include <unistd.h>
+
 static json_t *section_to_json(const be_section *section) {
     const be_study *study = section->study;
     json_t *json = json_pack("{ss sO sO sO}", "name", study->name, "summary", section->headlines,
@@ -68,6 +70,10 @@ static be_status outcome(const be_report *report, const cli_publication *how, be
 be_status cli_publish(const be_results *results, const cli_publication *how, be_error *error) {
     be_report report;
     BE_TRY(be_report_build(&report, results, how->folder, be_present_study, error));
+    if (how->folder && !be_results_complete(results) &&
+        access(be_pathf("%s/" BE_PREVIOUS_FILE, how->folder).text, F_OK) == 0)
+        be_row(report.warnings, "The run before this one is kept in " BE_PREVIOUS_FILE
+                                ", which 'report' can draw too.");
     be_status status = how->folder ? be_write_html(&report, error) : BE_OK;
     if (!how->json)
         print_text(&report, how);

@@ -1,14 +1,16 @@
 #include "cli/command.h"
 #include "cli/publish.h"
 
+#include <libgen.h>
 #include <unistd.h>
 
 static be_status run(const cli_options *options, be_error *error) {
+    be_path path = be_results_path(options->operands[0]);
     const cli_publication how = {
-        .folder = options->operands[0], .json = options->json, .redraw = true};
+        .folder = dirname(path.text), .json = options->json, .redraw = true};
     be_results results;
     int lock = -1;
-    be_status status = be_results_load(&results, how.folder, error);
+    be_status status = be_results_load(&results, options->operands[0], error);
     if (status == BE_OK)
         status = be_folder_lock(how.folder, &lock, error);
     if (status == BE_OK)

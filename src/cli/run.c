@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/profiles.h"
-#include "cli/session.h"
+#include "cli/study.h"
 #include "cli/subject.h"
 #include "report/terminal.h"
 
@@ -72,7 +72,8 @@ static json_t *to_json(const be_measurement *m, const request *asked) {
     for (size_t i = 0; i < BE_COUNT(of_races); i++)
         json_object_del(json, of_races[i]);
     json_object_update_new(
-        json, json_pack("{ss so so}", "isa", be_isa_names[asked->problem.isa], "copy_in_gb_per_s",
+        json, json_pack("{sb ss so so}", "disturbed", be_is_disturbed(&m->samples), "isa",
+                        be_isa_names[asked->problem.isa], "copy_in_gb_per_s",
                         be_json_number(be_copy_gb_per_s(m, BE_PHASE_COPY_IN)), "copy_out_gb_per_s",
                         be_json_number(be_copy_gb_per_s(m, BE_PHASE_COPY_OUT))));
     return json;
@@ -107,6 +108,8 @@ static void print_text(const be_measurement *m, const request *asked) {
            (unsigned long long)samples->batch, samples->batch == 1 ? "" : "s",
            be_flagged_count(samples), be_stop_names[samples->stop]);
     be_row(rows, "answer\tverified, seed %llu", (unsigned long long)asked->problem.seed);
+    if (be_is_disturbed(samples))
+        be_row(rows, "warning\ta CPU quota, the hypervisor or another program disturbed this");
     be_print_rows(stdout, rows, "  ");
     json_decref(rows);
 }
@@ -122,7 +125,7 @@ static be_status run_in(cli_session *session, const cli_options *options, const 
                              .measure = measure,
                              .context = asked};
     session->progress.quiet = true;
-    BE_TRY(cli_session_study(session, &study, error));
+    BE_TRY(cli_study_run(session, &study, error));
     const be_study *found = be_journal_study(&session->journal);
     const json_t *note = json_array_get(found->notes, 0);
     if (note || found->count == 0) {

@@ -1,8 +1,10 @@
 #include "cli/session.h"
 
-#include "base/child.h"
-#include "base/clock.h"
 #include "results/fingerprint.h"
+#include "results/traits.h"
+
+#include <sys/stat.h>
+#include <time.h>
 
 be_status cli_rig_load(be_rig *rig, const cli_options *options, bool wants_gpu, be_error *error) {
     rig->gpu = (be_gpu){.absence = be_textf("%s", options->no_gpu ? "--no-gpu was given"
@@ -31,8 +33,7 @@ be_path cli_shell_word(const char *word) {
     return be_pathf("%s%s'", quoted.text, word);
 }
 
-/* A seed that was drawn is written out, so that the command repeats the run. */
-static be_path command_line(const cli_options *options) {
+be_path cli_command_line(const cli_options *options) {
     be_path line = {"breakeven"};
     for (int i = 0; i < options->argc; i++) {
         const bool joined = strcmp(options->argv[i], "--seed=random") == 0;
@@ -45,23 +46,74 @@ static be_path command_line(const cli_options *options) {
     return line;
 }
 
-static json_t *header_of(const cli_session *session) {
+/* A file that has changed under its name is another option. */
+static json_t *options_of(const cli_options *options) {
+    json_t *given = json_copy(options->given);
+    struct stat input;
+    if (options->input && stat(options->input, &input) == 0)
+        json_object_set_new(given, "the input's bytes", json_integer(input.st_size));
+    return given;
+}
+
+static json_t *header_of(const cli_session *session, const cli_options *options) {
     const time_t now = time(NULL);
     struct tm utc;
     char started[32];
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    return json_pack("{ss so sI sf ss ss so}", "breakeven", BE_VERSION, "command",
-                     be_json_text(session->command.text), "seed", (json_int_t)session->bench.seed,
-                     "gap_ns", session->bench.pattern.gap_ns, "cache",
-                     session->bench.pattern.cold_cache ? "cold" : "warm", "started", started,
-                     "machine", be_fingerprint(&session->rig));
+    return json_pack("{ss so so sI sf ss ss so}", "breakeven", BE_VERSION, "command",
+                     be_json_text(session->command.text), "options", options_of(options), "seed",
+                     (json_int_t)session->bench.seed, "gap_ns", session->bench.pattern.gap_ns,
+                     "cache", session->bench.pattern.cold_cache ? "cold" : "warm", "started",
+                     started, "machine", be_fingerprint(&session->rig));
+}
+
+static be_status check_resumable(const cli_session *session, const cli_options *options,
+                                 be_error *error) {
+    json_t *both = json_pack("[Oo]", session->journal.results.header, header_of(session, options));
+    json_t *differences = be_differences(both), *difference;
+    be_path list = {""};
+    BE_JSON_EACH(difference, differences) {
+        const json_t *values = json_object_get(difference, "values");
+        list = be_pathf("%s%s%s was %s, and is now %s", list.text, *list.text ? "; " : "",
+                        be_json_string_at(difference, "what"),
+                        json_string_value(json_array_get(values, 0)),
+                        json_string_value(json_array_get(values, 1)));
+    }
+    json_decref(differences);
+    json_decref(both);
+    if (!*list.text)
+        return BE_OK;
+    return BE_FAIL(
+        error, BE_FAILED,
+        "cannot resume the run in '%s' on another machine or with other options: %s. It was: %s",
+        session->journal.folder, list.text,
+        be_json_string_at(session->journal.results.header, "command"));
+}
+
+/* With nothing to resume it starts afresh, so that one command line serves a job that is requeued.
+ */
+static be_status open_journal(cli_session *session, const cli_options *options, const char *folder,
+                              be_error *error) {
+    struct stat results;
+    session->resumed =
+        options->resume && stat(be_results_path(folder).text, &results) == 0 && results.st_size > 0;
+    if (!session->resumed)
+        return be_journal_open(&session->journal, folder, header_of(session, options), error);
+    BE_TRY(be_journal_reopen(&session->journal, folder, error));
+    if (options->seed_drawn)
+        session->bench.seed =
+            (uint64_t)json_integer_value(json_object_get(session->journal.results.header, "seed"));
+    return check_resumable(session, options, error);
 }
 
 be_status cli_session_open(cli_session *session, const cli_options *options, const char *folder,
                            bool wants_gpu, double budget_ns, be_error *error) {
+    if (options->resume && !folder)
+        return BE_FAIL(error, BE_INVALID, "--resume needs the --out folder of the run to finish");
+    session->resumable = folder && options->command & (CLI_EXPERIMENTS | CLI_SWEEP);
     session->progress = cli_progress_start(budget_ns);
     BE_TRY(cli_rig_load(&session->rig, options, wants_gpu, error));
-    session->command = command_line(options);
+    session->command = cli_command_line(options);
     session->bench = (be_bench){.rig = &session->rig,
                                 .journal = &session->journal,
                                 .seed = options->seed,
@@ -70,10 +122,10 @@ be_status cli_session_open(cli_session *session, const cli_options *options, con
                                 .settings = options->settings,
                                 .pattern = options->pattern,
                                 .quick = options->quick,
+                                .allow_noise = options->allow_noise,
                                 .precision = 0.02,
-
                                 .order = {.seed = options->seed}};
-    const be_status status = be_journal_open(&session->journal, folder, header_of(session), error);
+    const be_status status = open_journal(session, options, folder, error);
     if (status != BE_OK)
         cli_session_close(session);
     return status;
@@ -82,54 +134,4 @@ be_status cli_session_open(cli_session *session, const cli_options *options, con
 void cli_session_close(cli_session *session) {
     be_journal_close(&session->journal);
     be_machine_free(&session->rig.machine);
-}
-
-typedef struct assignment {
-    const cli_study *study;
-    cli_session *session;
-    be_text *activity; /* survives a crash, to say where it happened */
-} assignment;
-
-static void report_activity(void *context, const char *activity) {
-    const assignment *job = context;
-    *job->activity = be_textf("%s", activity);
-    cli_progress_show(&job->session->progress, activity);
-}
-
-static be_status measure_in_child(void *context, void *reply, be_error *error) {
-    assignment *job = context;
-    be_bench *bench = &job->session->bench;
-    job->activity = reply;
-    bench->progress = report_activity;
-    bench->progress_context = job;
-    const be_status status = job->study->measure(job->study->context, bench, error);
-    be_gpu_stop(&bench->rig->gpu);
-    return status;
-}
-
-be_status cli_session_study(cli_session *session, const cli_study *study, be_error *error) {
-    be_journal *journal = &session->journal;
-    BE_TRY(be_journal_add(journal, "begin",
-                          json_pack("{so ss so so}", "experiment", be_json_text(study->name),
-                                    "kind", study->kind, "command", be_json_text(study->command),
-                                    "items", be_json_text(study->items)),
-                          error));
-    session->bench.deadline_ns = be_now_ns() + (int64_t)study->budget_ns;
-    if (study->share > 0)
-        cli_progress_study(&session->progress, study->name, study->share,
-                           session->bench.deadline_ns);
-    be_text activity = {""};
-    be_child child = {.body = measure_in_child,
-                      .context = &(assignment){.study = study, .session = session},
-                      .reply = &activity,
-                      .reply_bytes = sizeof activity};
-    be_error cause;
-    const be_status status = be_child_run(&child, &cause);
-    cli_progress_clear(&session->progress);
-    BE_TRY(be_journal_reload(journal, error));
-    if (status != BE_OK)
-        BE_TRY(be_journal_note(journal, status,
-                               child.died && *activity.text ? activity.text : study->name,
-                               cause.message, error));
-    return child.died ? BE_OK : be_journal_add(journal, "done", json_object(), error);
 }

@@ -1,4 +1,4 @@
-/* What the measuring commands share: the rig, the journal, and a process for each study. */
+/* What the measuring commands share: the rig and the journal. */
 #ifndef BE_CLI_SESSION_H
 #define BE_CLI_SESSION_H
 
@@ -11,15 +11,8 @@ typedef struct cli_session {
     be_bench bench;
     cli_progress progress;
     be_path command; /* as typed, quoted for a shell */
+    bool resumable, resumed;
 } cli_session;
-
-typedef struct cli_study {
-    const char *name, *kind, *command, *items;
-    double share; /* of the whole run, for the progress bar */
-    double budget_ns;
-    be_status (*measure)(const void *context, be_bench *bench, be_error *error);
-    const void *context;
-} cli_study;
 
 /* Loads the machine and probes the GPU, if that is wanted. Free rig->machine afterwards. */
 be_status cli_rig_load(be_rig *rig, const cli_options *options, bool wants_gpu, be_error *error);
@@ -29,9 +22,8 @@ be_status cli_session_open(cli_session *session, const cli_options *options, con
                            bool wants_gpu, double budget_ns, be_error *error);
 void cli_session_close(cli_session *session);
 
-/* Measures in a child process. However that ends, what it finished is kept, its failure is
- * journalled, and this process has still not used CUDA. Fails only if the journal does. */
-be_status cli_session_study(cli_session *session, const cli_study *study, be_error *error);
+/* As typed, but a seed that was drawn is written out, so that the command repeats the run. */
+be_path cli_command_line(const cli_options *options);
 
 /* The word as a shell needs it. */
 be_path cli_shell_word(const char *word);

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/publish.h"
-#include "cli/session.h"
+#include "cli/study.h"
 #include "cli/subject.h"
 #include "experiments/experiment.h"
 
@@ -35,7 +35,7 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
                              .budget_ns = budget_ns,
                              .measure = measure,
                              .context = &sweep};
-    BE_TRY(cli_session_study(session, &study, error));
+    BE_TRY(cli_study_run(session, &study, error));
     BE_TRY(be_journal_finish(&session->journal, error));
     const cli_publication how = {.folder = options->out, .json = options->json, .one_study = true};
     BE_TRY(cli_publish(&session->journal.results, &how, error));
@@ -50,6 +50,7 @@ static be_status sweep_problem(const cli_options *options, be_problem *problem, 
     BE_TRY(cli_session_open(&session, options, options->out, wants_gpu(&options->choices),
                             budget_ns, error));
     problem->isa = session.bench.isa;
+    problem->seed = session.bench.seed;
     const be_status status = sweep_in(&session, options, problem, budget_ns, error);
     cli_session_close(&session);
     return status;

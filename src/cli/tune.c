@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/profiles.h"
 #include "cli/publish.h"
-#include "cli/session.h"
+#include "cli/study.h"
 #include "cli/subject.h"
 #include "kernels/workloads.h"
 #include "report/tuning.h"
@@ -46,7 +46,7 @@ static be_status check(const void *context, be_bench *bench, be_error *error) {
 static be_status study(tuner *t, cli_study what, be_error *error) {
     what.command = t->session.command.text;
     what.context = t;
-    BE_TRY(cli_session_study(&t->session, &what, error));
+    BE_TRY(cli_study_run(&t->session, &what, error));
     json_t *tuning = json_object_get(be_journal_study(&t->session.journal)->facts, "tuning");
     if (!tuning)
         return BE_OK;

@@ -1,7 +1,7 @@
 /* breakeven tune -- COMMAND... */
 #include "cli/command.h"
 #include "cli/publish.h"
-#include "cli/session.h"
+#include "cli/study.h"
 #include "report/tuning.h"
 #include "tune/program.h"
 
@@ -55,7 +55,7 @@ be_status cli_tune_program(const cli_options *options, be_error *error) {
                              .budget_ns = budget_ns,
                              .measure = measure,
                              .context = &program};
-    be_status status = cli_session_study(&session, &study, error);
+    be_status status = cli_study_run(&session, &study, error);
     if (status == BE_OK)
         status = be_journal_finish(&session.journal, error);
     if (status == BE_OK)

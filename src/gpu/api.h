@@ -17,6 +17,8 @@ typedef struct be_gpu_info {
     int multiprocessors, copy_engines;
     bool maps_pinned; /* kernels can use the host's own pointers to memory that it has pinned */
     int driver_version, runtime_version; /* 13000 for 13.0 */
+    char driver_release[80];             /* "580.65.06", or "" */
+    const char *persistence;             /* "on", "off" or NULL */
 } be_gpu_info;
 
 typedef struct be_gpu_api {

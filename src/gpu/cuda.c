@@ -3,6 +3,7 @@
 #include "gpu/empty.h"
 
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 
 _Static_assert((int)cudaErrorMemoryAllocation == BE_CUDA_NO_MEMORY, "api.h repeats this code");
 
@@ -43,6 +44,24 @@ static int set_waiting(be_gpu_waiting how) {
     return (int)cudaSetDeviceFlags(flags[how]);
 }
 
+/* Only the driver's management library knows these two. Without it they stay unknown. */
+static void ask_nvml(const char *bus_id, be_gpu_info *info) {
+    void *nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW), *handle;
+    if (!nvml)
+        return;
+    int (*start)(void) = dlsym(nvml, "nvmlInit_v2"), (*stop)(void) = dlsym(nvml, "nvmlShutdown");
+    int (*release_of)(char *, unsigned) = dlsym(nvml, "nvmlSystemGetDriverVersion");
+    int (*find)(const char *, void **) = dlsym(nvml, "nvmlDeviceGetHandleByPciBusId_v2");
+    int (*persistence_of)(void *, int *) = dlsym(nvml, "nvmlDeviceGetPersistenceMode");
+    if (!start || !stop || !release_of || !find || !persistence_of || start() != 0)
+        return;
+    int persistent;
+    release_of(info->driver_release, sizeof info->driver_release);
+    if (find(bus_id, &handle) == 0 && persistence_of(handle, &persistent) == 0)
+        info->persistence = persistent ? "on" : "off";
+    stop();
+}
+
 static int describe(int device, be_gpu_info *info) {
     struct cudaDeviceProp properties;
     size_t free_bytes = 0, total_bytes = 0;
@@ -59,6 +78,10 @@ static int describe(int device, be_gpu_info *info) {
                           .copy_engines = properties.asyncEngineCount,
                           .maps_pinned = properties.canUseHostPointerForRegisteredMem,
                           .runtime_version = CUDART_VERSION};
+    ask_nvml(be_textf("%08x:%02x:%02x.0", properties.pciDomainID, properties.pciBusID,
+                      properties.pciDeviceID)
+                 .text,
+             info);
     return (int)cudaDriverGetVersion(&info->driver_version);
 }
 

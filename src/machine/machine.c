@@ -3,11 +3,6 @@
 #include "base/clock.h"
 #include "machine/placement.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 const char *const be_isa_names[3] = {
     [BE_ISA_PORTABLE] = "portable", [BE_ISA_AVX2] = "avx2", [BE_ISA_AVX512] = "avx512"};
 
@@ -58,35 +53,4 @@ be_status be_machine_load(be_machine *machine, be_error *error) {
 
 void be_machine_free(be_machine *machine) {
     be_topology_free(&machine->topology);
-}
-
-static bool allows(const be_topology *topology, unsigned long os_index) {
-    for (unsigned i = 0; i < topology->cpu_count; i++)
-        if (topology->cpus[i].os_index == os_index)
-            return true;
-    return false;
-}
-
-/* Steal is the eighth number on each CPU's line. */
-static double stolen_ticks(const be_topology *topology) {
-    FILE *file = fopen("/proc/stat", "re");
-    if (!file)
-        return 0;
-    double total = 0;
-    for (char line[512]; fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0;) {
-        char *at = line + 3;
-        if (!isdigit((unsigned char)*at) || !allows(topology, strtoul(at, &at, 10)))
-            continue;
-        for (int column = 1; column < 8; column++)
-            (void)strtod(at, &at);
-        total += strtod(at, NULL);
-    }
-    fclose(file);
-    return total;
-}
-
-be_disturbance be_disturbance_read(const be_machine *machine) {
-    return (be_disturbance){
-        .throttled_periods = be_read_number(machine->limits.throttle_file.text, "nr_throttled "),
-        .stolen_ns = stolen_ticks(&machine->topology) * 1e9 / (double)sysconf(_SC_CLK_TCK)};
 }

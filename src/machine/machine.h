@@ -24,12 +24,4 @@ void be_machine_free(be_machine *machine);
 /* Sets usable_cpus and limited_by from the topology, the limits and the size of the real mask. */
 void be_machine_apply_limits(be_machine *machine, unsigned mask_cpus);
 
-/* Running totals of what takes the CPUs away from a measurement. */
-typedef struct be_disturbance {
-    double throttled_periods;
-    double stolen_ns; /* by the hypervisor, from the allowed CPUs together; it moves in ticks */
-} be_disturbance;
-
-be_disturbance be_disturbance_read(const be_machine *machine);
-
 #endif

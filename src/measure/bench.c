@@ -21,28 +21,20 @@ be_status be_bench_problem(const be_bench *bench, const be_workload *workload, b
     return BE_OK;
 }
 
-typedef struct watch {
-    const be_machine *machine;
-    be_disturbance before;
-} watch;
-
 static int64_t real_clock(void *context) {
     (void)context;
     return be_now_ns();
 }
 
-static bool disturbed(void *context, double round_ns) {
-    watch *state = context;
-    const be_disturbance before = state->before, now = be_disturbance_read(state->machine);
-    state->before = now;
-    /* A stolen tick means little in a round that lasts for hundreds. */
-    return now.throttled_periods > before.throttled_periods ||
-           now.stolen_ns - before.stolen_ns > 0.1 * round_ns;
+static bool disturbed(void *context) {
+    be_bench *bench = context;
+    const be_machine *machine = &bench->rig->machine;
+    return be_lookout_judge(&bench->lookout, machine, be_load_read(machine));
 }
 
 double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns) {
-    watch state = {.machine = &bench->rig->machine};
-    const be_sampler sampler = {.context = &state,
+
+    const be_sampler sampler = {.context = bench,
                                 .now_ns = real_clock,
                                 .disturbed = disturbed,
                                 .random = &bench->order,
@@ -50,7 +42,13 @@ double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, 
                                 .precision = bench->precision,
                                 .drop_losers = bench->drop_losers};
     bench->races++;
-    return be_sample(&sampler, contenders, count);
+    const double least_ns = be_sample(&sampler, contenders, count);
+    const be_samples *longest = &contenders->samples;
+    for (size_t i = 1; i < count; i++)
+        if (contenders[i].samples.count > longest->count)
+            longest = &contenders[i].samples;
+    bench->disturbed_races += be_is_disturbed(longest);
+    return least_ns;
 }
 
 be_status be_bench_record(be_bench *bench, const be_contender *contender,

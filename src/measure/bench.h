@@ -2,6 +2,7 @@
 #ifndef BE_MEASURE_BENCH_H
 #define BE_MEASURE_BENCH_H
 
+#include "machine/disturbance.h"
 #include "measure/pattern.h"
 #include "measure/sampler.h"
 #include "results/journal.h"
@@ -19,6 +20,7 @@ typedef struct be_bench {
     const be_profile *profile;   /* gives sweeps an auto line; may be NULL */
     be_pattern pattern;
     bool quick;
+    bool allow_noise; /* advise even from disturbed samples */
     bool drop_losers; /* for the race in hand */
     double precision;
     int64_t deadline_ns;
@@ -26,7 +28,8 @@ typedef struct be_bench {
     void *progress_context;
 
     be_random order; /* shuffles the rounds */
-    int races;
+    int races, disturbed_races;
+    be_lookout lookout;
 } be_bench;
 
 /* The time until the deadline; never negative. */

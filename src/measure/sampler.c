@@ -130,14 +130,14 @@ static void drop_losers(be_contender *contenders, size_t count, size_t rounds) {
 
 double be_sample(const be_sampler *sampler, be_contender *contenders, size_t count) {
     const int64_t start_ns = sampler->now_ns(sampler->context);
-    sampler->disturbed(sampler->context, 0);
+    sampler->disturbed(sampler->context);
     be_stop stop = BE_STOPS;
     double spent_ns = 0, least_ns = 0;
     size_t rounds = 0;
     while (stop == BE_STOPS) {
         run_round(sampler, contenders, count, rounds);
         const double round_ns = (double)(sampler->now_ns(sampler->context) - start_ns) - spent_ns;
-        const bool disturbed = sampler->disturbed(sampler->context, round_ns);
+        const bool disturbed = sampler->disturbed(sampler->context);
         for (size_t i = 0; i < count; i++)
             contenders[i].samples.flagged[rounds] = disturbed;
         spent_ns += round_ns;

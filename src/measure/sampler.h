@@ -28,8 +28,8 @@ typedef struct be_contender {
 typedef struct be_sampler {
     void *context;
     int64_t (*now_ns)(void *context);
-    /* Whether the CPUs were taken away since the last time of asking, round_ns ago. */
-    bool (*disturbed)(void *context, double round_ns);
+    /* Whether the CPUs were taken away since the last time of asking. */
+    bool (*disturbed)(void *context);
     be_random *random;
     double budget_ns; /* BE_MIN_SAMPLES rounds are run even if they take longer */
     double precision; /* enough when every interval is within this share of its median */

@@ -23,10 +23,32 @@ static be_status skip_rest(be_bench *bench, be_sweep *sweep, size_t at, const be
     return be_journal_note(bench->journal, BE_UNAVAILABLE, what.text, why, error);
 }
 
+/* What an earlier attempt's race at this size cost at least, or 0 if it did not finish one. Entries
+ * are recorded in order, so the last one stands for all. */
+static double earlier_cost_ns(const be_bench *bench, const be_field *field, uint64_t size,
+                              be_pair serves) {
+    size_t last = field->count - 1;
+    while (last > 0 && field->at[last].out)
+        last--;
+    double cost_ns = 0;
+    BE_EACH_MEASUREMENT(m, be_journal_study(bench->journal)) {
+        if (m->size != size || !m->config.executor || m->stage != BE_STAGE_GRID ||
+            m->serves.challenger != serves.challenger)
+            continue;
+        cost_ns += 2 * BE_MIN_SAMPLES * m->time.median * (double)m->samples.batch;
+        if (m->entrant == field->at[last].entrant)
+            return cost_ns;
+    }
+    return 0;
+}
+
 static be_status run_grid(be_bench *bench, be_sweep *sweep, be_pair serves, double *least_ns,
                           be_error *error) {
     const double budget_ns = be_bench_left_ns(bench);
     for (size_t at = 0; at < sweep->sizes.count && !sweep->field.at[0].out; at++) {
+        least_ns[at] = earlier_cost_ns(bench, &sweep->field, sweep->sizes.values[at], serves);
+        if (least_ns[at] > 0)
+            continue;
         const double grid_left_ns = be_bench_left_ns(bench) - (1 - grid_share) * budget_ns;
         be_race race = {.problem = sweep->problem,
                         .size = sweep->sizes.values[at],
@@ -89,13 +111,22 @@ static be_list planned_sizes(be_bench *bench, const be_sweep *sweep) {
     return sizes;
 }
 
+static bool past_cold_stage(const be_bench *bench) {
+    BE_EACH_MEASUREMENT(m, be_journal_study(bench->journal)) {
+        if (m->config.executor && !m->serves.challenger)
+            return true;
+    }
+    return false;
+}
+
 be_status be_sweep_run(be_bench *bench, const be_sweep *asked, be_error *error) {
     be_sweep sweep = *asked;
     sweep.sizes = planned_sizes(bench, asked);
     BE_TRY(be_field_admit(bench, sweep.problem, &sweep.field, error));
     for (be_entry *entry = sweep.field.at; entry < sweep.field.at + sweep.field.count; entry++) {
         if (entry->config.executor->fresh && !entry->out) {
-            BE_TRY(run_cold(bench, &sweep, entry->entrant, error));
+            if (!past_cold_stage(bench))
+                BE_TRY(run_cold(bench, &sweep, entry->entrant, error));
             entry->out = true;
         }
     }

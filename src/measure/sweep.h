@@ -12,6 +12,7 @@ typedef struct be_sweep {
     bool every_size; /* go through the whole grid even if the budget runs out */
 } be_sweep;
 
+/* What the journal's study holds already is not raced again. */
 be_status be_sweep_run(be_bench *bench, const be_sweep *asked, be_error *error);
 
 #endif

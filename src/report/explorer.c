@@ -16,7 +16,7 @@ static const char controls[] =
     "<p class=note><i class=once></i> paid once: pool, CUDA context, device memory, pinning "
     "<i class=fixed></i> each call's overhead: its time at the smallest size <i class=work></i> "
     "the work. "
-    "Every size was measured in this run, with calls back to back. Each executor shows its best "
+    "Every size was measured in this run. Each executor shows its best "
     "count.</p>\n</section>\n";
 
 /* A cold process is the GPU with its one-off costs, and auto is one of the others. */

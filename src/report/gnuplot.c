@@ -1,13 +1,16 @@
 #include "report/gnuplot.h"
 
+#include "base/watch.h"
 #include "report/assets.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <spawn.h>
+#include <fnmatch.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { NOT_FOUND = 127 };
 
 static const char signature[] = "# Written by breakeven, and replaced by its next report here.\n";
 static const char *const endings[] = {"gp", "dat", "txt", "svg"};
@@ -62,34 +65,39 @@ unsigned be_plot_label(be_plot *plot, const char *label) {
     return ++plot->label_count;
 }
 
-static int spawn_gnuplot(const be_plot *plot, int output, int complaints, pid_t *pid) {
-    be_text program = {"gnuplot"}, plain = {"--default-settings"};
-    be_text script = be_textf("%s.gp", plot->name.text);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, complaints, STDERR_FILENO);
-    posix_spawn_file_actions_addchdir_np(&actions, plot->section->canvas->folder);
-    const int code = posix_spawnp(pid, program.text, &actions, NULL,
-                                  (char *[]){program.text, plain.text, script.text, NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return code;
+/* gnuplot does not notice a full disk, so its picture must be seen to end. */
+static bool is_whole(int picture) {
+    return strstr(be_last_line(picture).text, "</svg>") != NULL;
+}
+
+static _Noreturn void become_gnuplot(const be_plot *plot, int output, int complaints) {
+    dup2(output, STDOUT_FILENO);
+    dup2(complaints, STDERR_FILENO);
+    if (chdir(plot->section->canvas->folder) == 0)
+        execlp("gnuplot", "gnuplot", "--default-settings", be_textf("%s.gp", plot->name.text).text,
+               NULL);
+    const int cause = errno;
+    dprintf(STDERR_FILENO, "%s\n", strerror(cause));
+    _exit(cause == ENOENT ? NOT_FOUND : 1);
 }
 
 static be_status run_gnuplot(const be_plot *plot, int output, int complaints, be_error *error) {
-    pid_t pid;
-    const int code = spawn_gnuplot(plot, output, complaints, &pid);
-    if (code == ENOENT)
-        return BE_FAIL(error, BE_UNAVAILABLE, "gnuplot is not installed");
-    if (code != 0)
-        return BE_FAIL(error, BE_FAILED, "cannot run gnuplot: %s", strerror(code));
+    const be_watch watch = be_watch_begin(false);
+    const pid_t pid = be_watch_fork(&watch);
+    if (pid == 0)
+        become_gnuplot(plot, output, complaints);
+    be_watch_end(&watch);
+    if (pid < 0)
+        return BE_FAIL(error, BE_FAILED, "cannot run gnuplot: %s", strerror(errno));
     int how = 0;
     TEMP_FAILURE_RETRY(waitpid(pid, &how, 0));
-    if (how == 0 && lseek(output, 0, SEEK_END) > 0)
+    if (WIFEXITED(how) && WEXITSTATUS(how) == NOT_FOUND)
+        return BE_FAIL(error, BE_UNAVAILABLE, "gnuplot is not installed");
+    if (how == 0 && is_whole(output))
         return BE_OK;
     const be_text said = be_last_line(complaints);
     return BE_FAIL(error, BE_FAILED, "gnuplot failed on %s: %s", path_of(plot, "gp").text,
-                   *said.text ? said.text : "it drew nothing");
+                   *said.text ? said.text : "its picture is cut off; is the disk full?");
 }
 
 static be_status draw(const be_plot *plot, be_error *error) {
@@ -137,6 +145,9 @@ void be_plots_clear(const char *folder) {
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (fnmatch("*.breakeven-[0-9]*.tmp", entry->d_name, 0) == 0 &&
+            fnmatch("*.json.*", entry->d_name, 0) != 0)
+            unlink(be_pathf("%s/%s", folder, entry->d_name).text);
         const char *dot = strrchr(entry->d_name, '.');
         if (!dot || strcmp(dot, ".gp") != 0 ||
             !is_ours(be_pathf("%s/%s", folder, entry->d_name).text))

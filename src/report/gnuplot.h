@@ -26,7 +26,8 @@ unsigned be_plot_label(be_plot *plot, const char *label);
 /* Ends the script with the template, and draws NAME.svg. */
 void be_plot_close(be_plot *plot, const char *template);
 
-/* Removes the plots that an earlier report left in the folder, and nothing else. */
+/* Removes the plots and half-written files that an earlier report left in the folder, and nothing
+ * else. */
 void be_plots_clear(const char *folder);
 
 #endif

@@ -62,14 +62,17 @@ static void add_gpus(json_t *rows, const json_t *machine) {
     if (json_array_size(gpus) == 0)
         be_row(rows, "GPU\tnone: %s", be_json_string_at(machine, "no_gpu_reason"));
     BE_JSON_EACH(gpu, gpus) {
+        const char *release = be_json_string_at(gpu, "driver_release"),
+                   *persistence = be_json_string_at(gpu, "persistence_mode");
         be_row(rows, "GPU\t%s (device %.0f of %.0f), %s, sm_%.0f, %s, %s",
                be_json_string_at(gpu, "name"), be_json_number_at(gpu, "device"),
                be_json_number_at(machine, "gpu_count"),
                be_format_bytes(be_json_number_at(gpu, "memory_bytes")).text,
                be_json_number_at(gpu, "capability"), counted(gpu, "multiprocessors", "SM").text,
                counted(gpu, "copy_engines", "copy engine").text);
-        be_row(rows, "CUDA\tdriver %s, runtime %s", be_json_string_at(gpu, "driver"),
-               be_json_string_at(gpu, "runtime"));
+        be_row(rows, "CUDA\tdriver %s%sfor CUDA %s, runtime %s%s%s", release, *release ? " " : "",
+               be_json_string_at(gpu, "driver"), be_json_string_at(gpu, "runtime"),
+               *persistence ? ", persistence mode " : "", persistence);
     }
 }
 

@@ -3,6 +3,8 @@
 #include "report/lines.h"
 #include "report/tuning.h"
 
+static const char scaling_title[] = "The command's time against its threads";
+
 /* The fewest threads, and then streams, among the counts that are as good as the best. */
 static const be_measurement *recommend(const be_study *study) {
     const be_measurement *best = study->measurements;
@@ -67,6 +69,15 @@ void be_present_program(be_section *section) {
                                               "streams", (int)streams, "median_ns", m->time.median,
                                               "low_ns", m->time.low, "high_ns", m->time.high));
     }
+    section->table_is_answer = section->recommends = true;
+    if (be_is_disturbed(&study->measurements->samples) &&
+        !json_is_true(json_object_get(study->facts, "allow_noise"))) {
+        be_headline(section, BE_WITHHELD "; --allow-noise gives it anyway");
+        json_object_update_new(section->findings,
+                               json_pack("{sn sn so}", "threads", "streams", "measurements", list));
+        be_lines_draw(&chart, section, "scaling", scaling_title);
+        return;
+    }
     const be_measurement *best = recommend(study);
     be_headline(section, "use %s, the fewest within 5%% of the best: %s", best->label,
                 be_format_time(best->time).text);
@@ -78,6 +89,5 @@ void be_present_program(be_section *section) {
                                     .colour = be_executor_pool.colour,
                                     .x = be_exactly(best->config.threads),
                                     .y = best->time.median});
-    be_lines_draw(&chart, section, "scaling", "The command's time against its threads");
-    section->table_is_answer = section->recommends = true;
+    be_lines_draw(&chart, section, "scaling", scaling_title);
 }

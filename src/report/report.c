@@ -62,14 +62,16 @@ static void gather_warnings(be_report *report) {
         }
     }
     if (!results->finished)
-        be_row(report->warnings, "These results are incomplete: the run did not reach its end.");
+        be_row(report->warnings, "These results are incomplete: the run did not reach its end. "
+                                 "'experiments' and 'sweep' go on with --resume.");
     else if (be_results_failure(results))
         be_row(report->warnings, "These results are incomplete: something failed, and its verdicts "
                                  "cover only the sizes before that.");
     if (flagged * 20 > samples)
         be_row(report->warnings,
-               "%.0f%% of the samples were taken while a CPU quota or the hypervisor took time "
-               "away. They are kept and flagged; expect wide intervals.",
+               "%.0f%% of the samples were taken while a CPU quota, the hypervisor or another "
+               "program took time away. They are kept and flagged, and no advice rests on a row "
+               "that has mostly such samples.",
                100.0 * (double)flagged / (double)samples);
     if (unpinned)
         be_row(report->warnings,

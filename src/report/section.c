@@ -52,7 +52,8 @@ void be_row(json_t *rows, const char *format, ...) {
 }
 
 json_t *be_table(be_section *section, const char *title, const char *heading) {
-    json_t *table = json_pack("{so s[s]}", "title", be_json_text(title), "rows", heading);
+    json_t *table =
+        json_pack("{so s[o]}", "title", be_json_text(title), "rows", be_json_text(heading));
     return json_array_append_new(section->tables, table) == 0 ? json_object_get(table, "rows")
                                                               : NULL;
 }
@@ -87,9 +88,10 @@ void be_tabulate_measurements(be_section *section) {
         if (m->stage != BE_STAGE_GRID)
             continue;
         const double cpu_ns = m->samples.busy_cpus * m->time.median;
-        be_row(rows, "%s%s%s\t%s\t%s\t%s\t%zu\t%zu\t%s", m->group, *m->group ? ": " : "", m->label,
-               m->size ? be_format_count((double)m->size).text : "", be_format_time(m->time).text,
-               cpu_ns > 0 ? be_format_ns(cpu_ns).text : "", m->samples.count,
-               be_flagged_count(&m->samples), be_stop_names[m->samples.stop]);
+        be_row(rows, "%s%s%s\t%s\t%s\t%s\t%zu\t%zu%s\t%s", m->group, *m->group ? ": " : "",
+               m->label, m->size ? be_format_count((double)m->size).text : "",
+               be_format_time(m->time).text, cpu_ns > 0 ? be_format_ns(cpu_ns).text : "",
+               m->samples.count, be_flagged_count(&m->samples),
+               be_is_disturbed(&m->samples) ? ": disturbed" : "", be_stop_names[m->samples.stop]);
     }
 }

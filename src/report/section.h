@@ -32,6 +32,8 @@ void be_section_free(be_section *section);
 void be_headline(be_section *section, const char *format, ...) BE_PRINTF(2);
 void be_remark(be_section *section, const char *format, ...) BE_PRINTF(2);
 
+#define BE_WITHHELD "advice is withheld, as the machine was disturbed"
+
 /* Starts a table, and returns its rows. */
 json_t *be_table(be_section *section, const char *title, const char *heading);
 void be_row(json_t *rows, const char *format, ...) BE_PRINTF(2);

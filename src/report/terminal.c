@@ -35,7 +35,7 @@ void be_print_rows(FILE *out, const json_t *rows, const char *indent) {
     }
 }
 
-static void print_lines(FILE *out, const char *topic, const json_t *lines) {
+void be_print_lines(FILE *out, const char *topic, const json_t *lines) {
     const json_t *line;
     BE_JSON_EACH(line, lines) {
         fprintf(out, "%s%s%s\n", topic, *topic ? ": " : "", json_string_value(line));
@@ -44,11 +44,11 @@ static void print_lines(FILE *out, const char *topic, const json_t *lines) {
 
 void be_print_summary(FILE *out, const be_report *report) {
     for (size_t i = 0; i < report->results->count; i++)
-        print_lines(out, report->sections[i].study->name, report->sections[i].headlines);
+        be_print_lines(out, report->sections[i].study->name, report->sections[i].headlines);
     if (json_array_size(report->omissions) + json_array_size(report->warnings))
         fputc('\n', out);
-    print_lines(out, "", report->omissions);
-    print_lines(out, "Warning", report->warnings);
+    be_print_lines(out, "", report->omissions);
+    be_print_lines(out, "Warning", report->warnings);
 }
 
 void be_print_tables(FILE *out, const be_section *section, size_t most) {

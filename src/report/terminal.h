@@ -7,6 +7,9 @@
 /* Rows of cells joined by tabs, in aligned columns. */
 void be_print_rows(FILE *out, const json_t *rows, const char *indent);
 
+/* Each of a list of sentences, after "topic: " unless that is empty. */
+void be_print_lines(FILE *out, const char *topic, const json_t *lines);
+
 /* Each section's headlines, then what was skipped and any warning. */
 void be_print_summary(FILE *out, const be_report *report);
 

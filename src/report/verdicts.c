@@ -2,6 +2,16 @@
 
 #include <math.h>
 
+/* A few disturbed sizes only widen an interval. Many leave nothing to build on. */
+static void withhold_if_disturbed(const be_duels *duels, be_judgement *judged) {
+    size_t disturbed = 0;
+    for (size_t i = 0; i < duels->count; i++)
+        disturbed += duels->at[i].disturbed;
+    judged->withheld = 2 * disturbed > duels->count;
+    if (judged->withheld)
+        judged->crossing = (be_crossing){.verdict = BE_UNCLEAR};
+}
+
 void be_judge(const be_study *study, be_judgements *judgements) {
     be_pair pairs[2 * BE_MAX_ENTRANTS];
     const size_t count = be_pairs_list(study, pairs);
@@ -22,6 +32,7 @@ void be_judge(const be_study *study, be_judgements *judgements) {
             .smallest = duels.at[0].size,
             .largest = *largest,
             .calls_to_repay = one_off_ns > 0 ? be_calls_to_repay(largest, one_off_ns) : 0};
+        withhold_if_disturbed(&duels, &judgements->at[judgements->count - 1]);
     }
 }
 
@@ -61,7 +72,10 @@ be_text be_format_crossing(const be_crossing *crossing, const char *items) {
                     crossing->until ? count_text(crossing->until).text : "");
 }
 
-static be_text unclear_text(const be_crossing *crossing) {
+static be_text unclear_text(const be_judgement *judged) {
+    const be_crossing *crossing = &judged->crossing;
+    if (judged->withheld)
+        return be_textf("withheld, as the machine was disturbed");
     if (crossing->low && crossing->high)
         return be_textf("lost at %s and won at %s, unconfirmed", count_text(crossing->low).text,
                         count_text(crossing->high).text);
@@ -97,8 +111,7 @@ be_text be_verdict_sentence(const be_judgement *judged, const char *items) {
     case BE_NEVER:
         return be_textf("%s never beats %s (tried %s)", who.text, whom, range_tried(judged).text);
     default:
-        return be_textf("%s against %s is unclear: %s", who.text, whom,
-                        unclear_text(&judged->crossing).text);
+        return be_textf("%s against %s is unclear: %s", who.text, whom, unclear_text(judged).text);
     }
 }
 
@@ -117,7 +130,7 @@ static be_text brief(const be_judgement *judged) {
     const be_config *config = &judged->largest.challenger->config;
     const be_verdict verdict = judged->crossing.verdict;
     if (verdict == BE_NEVER || verdict == BE_UNCLEAR)
-        return be_textf("%s", be_verdict_names[verdict]);
+        return be_textf("%s", judged->withheld ? "withheld" : be_verdict_names[verdict]);
     const unsigned count = config->executor->threaded   ? config->threads
                            : config->executor->streamed ? config->streams
                                                         : 0;
@@ -146,7 +159,7 @@ static be_text break_even_cell(const be_judgement *judged) {
     case BE_CROSSES:
         return be_format_crossing(&judged->crossing, "");
     case BE_UNCLEAR:
-        return unclear_text(&judged->crossing);
+        return unclear_text(judged);
     default:
         return be_textf("tried %s", range_tried(judged).text);
     }
@@ -183,7 +196,7 @@ json_t *be_verdicts_to_json(const be_judgements *judgements) {
         json_array_append_new(
             list,
             json_pack(
-                "{ss ss si si ss? ss so so so so so sf so}", "baseline",
+                "{ss ss si si ss? ss so so so so so sf so sb}", "baseline",
                 judged->pair.best_cpu ? "best-cpu" : "serial", "challenger", config->executor->name,
                 "threads", (int)config->threads, "streams", (int)config->streams, "memory",
                 config->executor->streamed ? be_memory_names[config->memory] : NULL, "verdict",
@@ -191,7 +204,8 @@ json_t *be_verdicts_to_json(const be_judgements *judgements) {
                 be_json_size(crossing->low), "high", be_json_size(crossing->high), "until",
                 be_json_size(crossing->until), "largest_size", be_json_size(judged->largest.size),
                 "speedup_at_largest", 1 / judged->largest.ratio.median, "repaid_after_calls",
-                be_json_size((uint64_t)fmin(judged->calls_to_repay, 1e15))));
+                be_json_size((uint64_t)fmin(judged->calls_to_repay, 1e15)), "withheld",
+                judged->withheld));
     }
     return list;
 }

@@ -59,12 +59,14 @@ static json_t *describe_gpus(const be_gpu *gpu) {
     const be_gpu_info *info = &gpu->info;
     if (!gpu->api)
         return json_pack("{s[] so}", "gpus", "no_gpu_reason", be_json_text(gpu->absence.text));
-    return json_pack("{s[{si so sI si si si so so}] si}", "gpus", "device", gpu->device, "name",
-                     be_json_text(info->name.text), "memory_bytes", (json_int_t)info->memory_bytes,
-                     "capability", info->capability, "multiprocessors", info->multiprocessors,
-                     "copy_engines", info->copy_engines, "driver",
-                     cuda_version(info->driver_version), "runtime",
-                     cuda_version(info->runtime_version), "gpu_count", gpu->device_count);
+    return json_pack("{s[{si so sI si si si so so ss? ss?}] si}", "gpus", "device", gpu->device,
+                     "name", be_json_text(info->name.text), "memory_bytes",
+                     (json_int_t)info->memory_bytes, "capability", info->capability,
+                     "multiprocessors", info->multiprocessors, "copy_engines", info->copy_engines,
+                     "driver", cuda_version(info->driver_version), "runtime",
+                     cuda_version(info->runtime_version), "driver_release",
+                     *info->driver_release ? info->driver_release : NULL, "persistence_mode",
+                     info->persistence, "gpu_count", gpu->device_count);
 }
 
 static json_t *governor_of(unsigned cpu) {
@@ -84,13 +86,13 @@ json_t *be_fingerprint(const be_rig *rig) {
     uname(&system);
     json_t *json = describe_topology(&machine->topology);
     json_object_update_new(
-        json,
-        json_pack("{ss si ss so sI ss so so}", "isa", be_isa_names[machine->isa], "usable_cpus",
-                  (int)machine->usable_cpus, "limited_by", machine->limited_by, "quota_cpus",
-                  be_json_number(limits->quota_cpus > 0 ? limits->quota_cpus : NAN), "memory_bytes",
-                  (json_int_t)limits->memory_bytes, "memory_limited_by", limits->memory_limited_by,
-                  "kernel", be_json_text(system.release), "governor",
-                  governor_of(machine->topology.cpus[0].os_index)));
+        json, json_pack("{so ss si ss so sI ss so so}", "host", be_json_text(system.nodename),
+                        "isa", be_isa_names[machine->isa], "usable_cpus", (int)machine->usable_cpus,
+                        "limited_by", machine->limited_by, "quota_cpus",
+                        be_json_number(limits->quota_cpus > 0 ? limits->quota_cpus : NAN),
+                        "memory_bytes", (json_int_t)limits->memory_bytes, "memory_limited_by",
+                        limits->memory_limited_by, "kernel", be_json_text(system.release),
+                        "governor", governor_of(machine->topology.cpus[0].os_index)));
     json_object_update_new(json, describe_gpus(&rig->gpu));
     return json;
 }

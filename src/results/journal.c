@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static be_path previous_path(const char *folder) {
-    return be_pathf("%s/results.previous.jsonl", folder);
+    return be_pathf("%s/" BE_PREVIOUS_FILE, folder);
 }
 
 static be_status cannot_write(const be_journal *journal, be_error *error) {
@@ -81,13 +81,36 @@ static be_status open_file(be_journal *journal, be_error *error) {
     return journal->file < 0 ? cannot_write(journal, error) : BE_OK;
 }
 
+static be_journal journal_in(const char *folder) {
+    return (be_journal){.folder = folder,
+                        .path = folder ? be_pathf("%s/" BE_RESULTS_FILE, folder)
+                                       : be_pathf("the results"),
+                        .file = -1,
+                        .lock = -1};
+}
+
+/* A last line without its newline may be half a line, and would spoil the next. */
+static be_status drop_torn_line(be_journal *journal, be_error *error) {
+    off_t end = lseek(journal->file, 0, SEEK_END);
+    for (char last; end > 0 && pread(journal->file, &last, 1, end - 1) == 1 && last != '\n';)
+        end--;
+    return end == 0 || ftruncate(journal->file, end) == 0 ? BE_OK : cannot_write(journal, error);
+}
+
+be_status be_journal_reopen(be_journal *journal, const char *folder, be_error *error) {
+    *journal = journal_in(folder);
+    BE_TRY(be_folder_lock(folder, &journal->lock, error));
+    journal->file = open(journal->path.text, O_RDWR | O_CLOEXEC);
+    if (journal->file < 0)
+        return cannot_write(journal, error);
+    BE_TRY(be_journal_reload(journal, error));
+    BE_TRY(drop_torn_line(journal, error));
+    return be_journal_reload(journal, error);
+}
+
 be_status be_journal_open(be_journal *journal, const char *folder, json_t *header,
                           be_error *error) {
-    *journal = (be_journal){.folder = folder,
-                            .path = folder ? be_pathf("%s/" BE_RESULTS_FILE, folder)
-                                           : be_pathf("the results"),
-                            .file = -1,
-                            .lock = -1};
+    *journal = journal_in(folder);
     json_t *line = json_pack("{ss si}", "format", BE_RESULTS_FORMAT, "version", BE_RESULTS_VERSION);
     json_object_update_new(line, header);
     be_status status = open_file(journal, error);
@@ -122,7 +145,7 @@ be_status be_journal_note(be_journal *journal, be_status status, const char *wha
 }
 
 be_status be_journal_reload(be_journal *journal, be_error *error) {
-    FILE *stream = fdopen(dup(journal->file), "r");
+    FILE *stream = fdopen(fcntl(journal->file, F_DUPFD_CLOEXEC, 0), "r");
     if (!stream)
         return BE_FAIL(error, BE_FAILED, "cannot read %s: %s", journal->path.text, strerror(errno));
     be_results_free(&journal->results);
@@ -132,7 +155,8 @@ be_status be_journal_reload(be_journal *journal, be_error *error) {
 }
 
 be_status be_journal_finish(be_journal *journal, be_error *error) {
-    BE_TRY(be_journal_add(journal, "end", json_object(), error));
+    if (!journal->results.finished)
+        BE_TRY(be_journal_add(journal, "end", json_object(), error));
     if (!journal->folder)
         return BE_OK;
     if (fsync(journal->file) != 0)

@@ -16,6 +16,9 @@ typedef struct be_journal {
  * aside until be_journal_finish. The header's reference is taken over. Close it in any case. */
 be_status be_journal_open(be_journal *journal, const char *folder, json_t *header, be_error *error);
 
+/* Goes on with the folder's results file, and loads it. Close it in any case. */
+be_status be_journal_reopen(be_journal *journal, const char *folder, be_error *error);
+
 /* Appends a line of this type to the current experiment. The fields' reference is taken over. */
 be_status be_journal_add(be_journal *journal, const char *type, json_t *fields, be_error *error);
 

@@ -1,9 +1,10 @@
 #include "results/results.h"
 
-#include "base/file.h"
-
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+
+enum { MOST_STUDIES = 1000 };
 
 static be_status add_header(be_results *results, json_t *line, be_error *error) {
     const json_int_t version = json_integer_value(json_object_get(line, "version"));
@@ -19,7 +20,23 @@ static be_status add_header(be_results *results, json_t *line, be_error *error) 
     return BE_OK;
 }
 
+static void free_study(be_study *study) {
+    free(study->measurements);
+    json_decref(study->notes);
+    json_decref(study->facts);
+}
+
+/* A study that begins again takes the place of its first attempt. */
 static be_status add_study(be_results *results, json_t *line, be_error *error) {
+    const be_study *first = be_results_find(results, be_json_string_at(line, "experiment"));
+    if (first && json_is_true(json_object_get(line, "again"))) {
+        const size_t at = (size_t)(first - results->studies);
+        free_study(&results->studies[at]);
+        memmove(results->studies + at, first + 1, (--results->count - at) * sizeof *first);
+    }
+    if (results->count == MOST_STUDIES)
+        return BE_FAIL(error, BE_FAILED, "a results file holds at most %d experiments",
+                       MOST_STUDIES);
     be_study *studies = reallocarray(results->studies, results->count + 1, sizeof *studies);
     if (!studies)
         return BE_NO_MEMORY(error);
@@ -49,12 +66,11 @@ static be_status add_measurement(be_study *study, json_t *line, be_error *error)
 
 static be_status add_record(be_results *results, json_t *line, be_error *error) {
     const char *type = be_json_string_at(line, "type");
+    results->finished = strcmp(type, "end") == 0;
+    if (results->finished)
+        return BE_OK;
     if (strcmp(type, "begin") == 0)
         return add_study(results, line, error);
-    if (strcmp(type, "end") == 0) {
-        results->finished = true;
-        return BE_OK;
-    }
     if (results->count == 0)
         return BE_FAIL(error, BE_FAILED, "no experiment has begun before this line");
     be_study *study = &results->studies[results->count - 1];
@@ -110,9 +126,15 @@ be_status be_results_read(be_results *results, FILE *stream, const char *name, b
     return status;
 }
 
-be_status be_results_load(be_results *results, const char *folder, be_error *error) {
+be_path be_results_path(const char *named) {
+    struct stat status;
+    const bool file = stat(named, &status) == 0 && !S_ISDIR(status.st_mode);
+    return be_pathf("%s%s", named, file ? "" : "/" BE_RESULTS_FILE);
+}
+
+be_status be_results_load(be_results *results, const char *named, be_error *error) {
     *results = (be_results){0};
-    const be_path path = be_pathf("%s/" BE_RESULTS_FILE, folder);
+    const be_path path = be_results_path(named);
     FILE *stream = fopen(path.text, "re");
     if (!stream)
         return BE_FAIL(
@@ -125,22 +147,24 @@ be_status be_results_load(be_results *results, const char *folder, be_error *err
 }
 
 void be_results_free(be_results *results) {
-    for (size_t i = 0; i < results->count; i++) {
-        free(results->studies[i].measurements);
-        json_decref(results->studies[i].notes);
-        json_decref(results->studies[i].facts);
-    }
+    for (size_t i = 0; i < results->count; i++)
+        free_study(&results->studies[i]);
     free(results->studies);
     json_decref(results->lines);
     *results = (be_results){0};
 }
 
+const be_study *be_results_find(const be_results *results, const char *name) {
+    for (size_t i = 0; i < results->count; i++)
+        if (strcmp(results->studies[i].name, name) == 0)
+            return &results->studies[i];
+    return NULL;
+}
+
 const json_t *be_results_failure(const be_results *results) {
-    const json_t *line;
-    BE_JSON_EACH(line, results->lines) {
-        if (strcmp(be_json_string_at(line, "type"), "failed") == 0)
-            return line;
-    }
+    for (size_t i = 0; i < results->count; i++)
+        if (be_study_failure(&results->studies[i]))
+            return be_study_failure(&results->studies[i]);
     return NULL;
 }
 
@@ -152,11 +176,11 @@ const be_measurement *be_study_find(const be_study *study, const char *group, co
     return NULL;
 }
 
-bool be_study_failed(const be_study *study) {
+const json_t *be_study_failure(const be_study *study) {
     const json_t *note;
     BE_JSON_EACH(note, study->notes) {
         if (strcmp(be_json_string_at(note, "type"), "failed") == 0)
-            return true;
+            return note;
     }
-    return false;
+    return NULL;
 }

@@ -2,11 +2,13 @@
 #ifndef BE_RESULTS_RESULTS_H
 #define BE_RESULTS_RESULTS_H
 
+#include "base/file.h"
 #include "results/measurement.h"
 
 #define BE_RESULTS_FORMAT "breakeven-results"
 #define BE_RESULTS_VERSION 1
 #define BE_RESULTS_FILE "results.jsonl"
+#define BE_PREVIOUS_FILE "results.previous.jsonl"
 
 /* The kinds of study that are no experiment's own. */
 #define BE_SWEEP_KIND "sweep"
@@ -40,20 +42,25 @@ be_status be_results_add(be_results *results, json_t *line, be_error *error);
 
 /* Reads from the stream's start. A last line that was cut off is left out. */
 be_status be_results_read(be_results *results, FILE *stream, const char *name, be_error *error);
-be_status be_results_load(be_results *results, const char *folder, be_error *error);
+
+/* Both take a results file, or the folder that holds one. */
+be_path be_results_path(const char *named);
+be_status be_results_load(be_results *results, const char *named, be_error *error);
 
 /* Safe after a failure of any of the above. */
 void be_results_free(be_results *results);
 
 /* The first "failed" note, or NULL. */
 const json_t *be_results_failure(const be_results *results);
+const json_t *be_study_failure(const be_study *study);
 
 /* Whether the run reached its end without a failure. */
 static inline bool be_results_complete(const be_results *results) {
     return results->finished && !be_results_failure(results);
 }
 
-bool be_study_failed(const be_study *study);
+/* The first study of this name, or NULL. */
+const be_study *be_results_find(const be_results *results, const char *name);
 
 /* The measurement with this label in this group, or NULL. */
 const be_measurement *be_study_find(const be_study *study, const char *group, const char *label);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -107,10 +107,7 @@ static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *e
 
 static int64_t children_cpu_ns(void *self) {
     (void)self;
-    struct rusage usage = {0};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000000 +
-           (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000;
+    return be_children_cpu_ns();
 }
 
 static be_status race(be_bench *bench, const be_program *program, variant *variants,
@@ -142,6 +139,7 @@ static be_status race(be_bench *bench, const be_program *program, variant *varia
 be_status be_race_program(be_bench *bench, const be_program *program, be_error *error) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    BE_TRY(be_bench_facts(bench, json_pack("{sb}", "allow_noise", bench->allow_noise), error));
     const size_t count = program->threads.count * program->streams.count;
     variant *variants = calloc(count, sizeof *variants);
     be_contender *contenders = calloc(count, sizeof *contenders);

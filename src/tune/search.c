@@ -115,8 +115,13 @@ static be_status run(search *s, be_tuning *settled, bool brief, be_error *error)
     if (!brief)
         BE_TRY(refine(s, settled, error));
     /* What gave a wrong answer at one size is not to be trusted at another. */
-    if (be_study_failed(be_journal_study(s->bench->journal)))
+    if (be_study_failure(be_journal_study(s->bench->journal)))
         return BE_FAIL(error, BE_FAILED, "something failed, so the profile keeps what it had");
+    if (3 * s->bench->disturbed_races > s->bench->races && !s->bench->allow_noise)
+        return BE_FAIL(error, BE_FAILED,
+                       "a CPU quota, the hypervisor or another program disturbed %d of %d races, "
+                       "so nothing is saved; --allow-noise saves it anyway",
+                       s->bench->disturbed_races, s->bench->races);
     settle(&s->tuning, settled);
     return be_bench_facts(s->bench, json_pack("{so}", "tuning", be_tuning_to_json(settled)), error);
 }

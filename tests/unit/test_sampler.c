@@ -22,7 +22,7 @@ static int64_t now_ns(void *context) {
     return (int64_t)world.now_ns;
 }
 
-static bool disturbed(void *context, double round_ns) {
+static bool disturbed(void *context) {
     world.turns_in_round = 0;
     return world.rounds++ == world.disturbed_round;
 }

@@ -1,0 +1,165 @@
+#include "cli/command.h"
+#include "cli/session.h"
+#include "compare/present.h"
+#include "report/gnuplot.h"
+#include "report/page.h"
+#include "report/terminal.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct shelf {
+    char **names;
+    be_digest *runs;
+    be_error *errors; /* empty for a run that was read */
+} shelf;
+
+static void load(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+    (void)worker;
+    const shelf *all = context;
+    for (uint64_t i = begin; i < end; i++) {
+        be_results results;
+        be_error *error = &all->errors[i];
+        if (be_results_load(&results, all->names[i], error) == BE_OK &&
+            be_digest_of(&results, all->names[i], &all->runs[i], error) == BE_OK)
+            *error->message = '\0';
+        be_results_free(&results);
+    }
+}
+
+/* One run that cannot be read is named, and costs the others nothing. */
+static be_status load_all(const shelf *all, size_t named, size_t *count, be_error *error) {
+    be_pool *pool;
+    json_object_seed(0); /* or else the threads would race to do it */
+    BE_TRY(be_pool_create(NULL, &pool, error));
+    be_pool_for(pool, 0, named, 1, load, (void *)all);
+    be_pool_destroy(pool);
+    for (size_t i = 0; i < named; i++) {
+        if (!*all->errors[i].message) {
+            all->runs[(*count)++] = all->runs[i];
+            continue;
+        }
+        fprintf(stderr, "breakeven: %s\n", all->errors[i].message);
+        be_digest_free(&all->runs[i]);
+    }
+    return *count < 2 ? BE_FAIL(error, BE_FAILED, "there are not two runs to compare") : BE_OK;
+}
+
+static be_status write_page(const be_comparison *comparison, be_section *section, be_error *error) {
+    be_canvas *canvas = section->canvas;
+    be_plots_clear(canvas->folder);
+    be_plot_comparison(comparison, section);
+    be_draft page;
+    BE_TRY(be_page_open(&page, canvas->folder, "What moved?", error));
+    be_page_sentences(page.stream, "<p>", section->headlines, "</p>");
+    be_section rest = *section;
+    rest.headlines = NULL;
+    be_page_section(page.stream, &rest, 0);
+    BE_TRY(be_page_close(&page, error));
+    if (canvas->status != BE_OK)
+        fprintf(stderr, "breakeven: plots are missing: %s\n", canvas->error.message);
+    return BE_OK;
+}
+
+static be_status publish(const cli_options *options, const be_comparison *comparison,
+                         const char *folder, be_error *error) {
+    const be_path command = cli_command_line(options);
+    const be_study study = {.name = "comparison", .command = command.text};
+    be_canvas canvas = {.folder = folder};
+    be_section section;
+    be_section_init(&section, &study, &canvas);
+    section.question = be_textf("Which overheads and break-even points differ between the runs?");
+    const size_t brief = be_present_comparison(comparison, &section);
+    be_status status = write_page(comparison, &section, error);
+    if (options->json) {
+        json_t *json = be_comparison_to_json(comparison);
+        if (options->fail_above > 0)
+            json_object_set_new(
+                json, "regressions",
+                json_integer((json_int_t)be_regressions(comparison, options->fail_above)));
+        status = cli_print_json(json, error) == BE_OK ? status : BE_FAILED;
+    } else {
+        be_print_tables(stdout, &section, brief);
+        be_print_lines(stdout, "", section.headlines);
+        if (status == BE_OK)
+            printf("\n%u plot%s and " BE_REPORT_FILE " are in %s\n", canvas.drawn,
+                   canvas.drawn == 1 ? "" : "s", folder);
+    }
+    be_section_free(&section);
+    fflush(stdout);
+    return status;
+}
+
+/* A gate must not pass for want of evidence. */
+static be_status outcome(const cli_options *options, const be_comparison *comparison,
+                         be_error *error) {
+    if (comparison->run_count < options->operand_count)
+        return BE_FAIL(error, BE_FAILED, "not every run could be read; the others are compared");
+    for (size_t i = 1; i < comparison->side_count; i++) {
+        const be_contrast *contrast = &comparison->contrasts[i - 1];
+        if (contrast->count == 0 || (options->fail_above > 0 && contrast->judged == 0))
+            return BE_FAIL(error, BE_FAILED, "%s and %s have no %smeasurement in common",
+                           contrast->before->name.text, contrast->after->name.text,
+                           contrast->count ? "undisturbed " : "");
+    }
+    if (options->fail_above == 0)
+        return BE_OK;
+    const size_t regressions = be_regressions(comparison, options->fail_above);
+    if (regressions)
+        return BE_FAIL(error, BE_FAILED, "%zu time%s grown by more than %g%%", regressions,
+                       regressions == 1 ? " has" : "s have", 100 * options->fail_above);
+    for (size_t i = 0; i < comparison->run_count; i++)
+        if (!comparison->runs[i].complete)
+            return BE_FAIL(error, BE_FAILED, "%s is incomplete, so it cannot pass --fail-above",
+                           comparison->runs[i].name.text);
+    return BE_OK;
+}
+
+static be_status compare(const cli_options *options, const be_digest *runs, size_t count,
+                         const char *folder, be_error *error) {
+    be_comparison comparison;
+    int lock = -1;
+    be_status status = be_compare(runs, count, &comparison, error);
+    if (status == BE_OK)
+        status = be_make_folder(folder, error);
+    if (status == BE_OK)
+        status = be_folder_lock(folder, &lock, error);
+    if (status == BE_OK)
+        status = publish(options, &comparison, folder, error);
+    if (status == BE_OK)
+        status = outcome(options, &comparison, error);
+    if (lock >= 0)
+        close(lock);
+    be_comparison_free(&comparison);
+    return status;
+}
+
+static be_status run(const cli_options *options, be_error *error) {
+    const char *folder = options->out ? options->out : "plots/local/compare";
+    if (access(be_pathf("%s/" BE_RESULTS_FILE, folder).text, F_OK) == 0)
+        return BE_FAIL(error, BE_INVALID,
+                       "--out: '%s' holds a run, whose report this would replace", folder);
+    const size_t named = options->operand_count;
+    const shelf all = {options->operands, calloc(named, sizeof(be_digest)),
+                       calloc(named, sizeof(be_error))};
+    size_t count = 0;
+    be_status status =
+        all.runs && all.errors ? load_all(&all, named, &count, error) : BE_NO_MEMORY(error);
+    if (status == BE_OK)
+        status = compare(options, all.runs, count, folder, error);
+    for (size_t i = 0; i < count; i++)
+        be_digest_free(&all.runs[i]);
+    free(all.runs);
+    free(all.errors);
+    return status;
+}
+
+const cli_command cli_compare = {
+    .name = "compare",
+    .operands = "DIR DIR...",
+    .summary = "show what moved between runs or machines, and name the outliers among many",
+    .bit = CLI_COMPARE,
+    .least_operands = 2,
+    .most_operands = BE_MAX_RUNS,
+    .run = run,
+};

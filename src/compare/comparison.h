@@ -1,0 +1,38 @@
+/* Any number of runs: side by side if they are few, and grouped by hardware to find outliers. */
+#ifndef BE_COMPARE_COMPARISON_H
+#define BE_COMPARE_COMPARISON_H
+
+#include "compare/contrast.h"
+
+enum {
+    BE_MAX_RUNS = 10000,
+    BE_MAX_SIDES = 4,  /* with more runs than this, each group's median stands for its runs */
+    BE_LEAST_GROUP = 3 /* of fewer, none can be called the odd one */
+};
+
+typedef struct be_group {
+    be_text hardware;
+    size_t count;
+    const be_digest **runs;
+    be_digest median;
+    size_t outlier_count;
+    be_contrast *outliers; /* each against the median */
+} be_group;
+
+typedef struct be_comparison {
+    const be_digest *runs;
+    size_t run_count, group_count, side_count;
+    be_group *groups;
+    const be_digest **sides;
+    be_contrast *contrasts; /* [i] is side i + 1 against side 0 */
+} be_comparison;
+
+/* Of at least one run. Free it in any case. */
+be_status be_compare(const be_digest *runs, size_t count, be_comparison *comparison,
+                     be_error *error);
+void be_comparison_free(be_comparison *comparison);
+
+/* The times that have grown by more than this share, on a later side or in an outlier. */
+size_t be_regressions(const be_comparison *comparison, double share);
+
+#endif

@@ -1,0 +1,106 @@
+/* Two runs differ by far more than their own intervals, since each has its own memory, threads and
+ * neighbours. That drift is estimated from the runs themselves: every size of a curve is a race of
+ * its own, so the ratio's jumps from one size to the next are noise, whatever has really changed.
+ */
+#include "compare/contrast.h"
+
+#include <stdlib.h>
+
+/* What drifts over a whole run leaves no jumps, so these are assumed at the least. Whatever goes
+ * through the scheduler or the driver drifts more than plain code. */
+static const double least_plain_drift = 0.05, least_drift = 0.1;
+
+static const double normal_95 = 1.96;
+
+static double log_ratio(const be_change *change) {
+    return log(change->after->value.median / change->before->value.median);
+}
+
+/* The normal deviate that this many rows all stay within, 95% of the time. */
+static double deviate_for(double rows) {
+    double low = 0, high = 10;
+    while (high - low > 1e-3)
+        *(erfc((low + high) / 2 / M_SQRT2) * rows > 0.05 ? &low : &high) = (low + high) / 2;
+    return high;
+}
+
+static bool follows(const be_contrast *all, size_t i) {
+    return i > 0 && i < all->count &&
+           be_same_curve(all->changes[i - 1].before, all->changes[i].before);
+}
+
+static double drift_of(const be_contrast *all, const be_executor *executor, double *jumps) {
+    size_t count = 0;
+    for (size_t i = 1; i < all->count; i++)
+        if (all->changes[i].before->executor == executor && follows(all, i))
+            jumps[count++] = fabs(log_ratio(&all->changes[i]) - log_ratio(&all->changes[i - 1]));
+    const double seen = count ? BE_DEVIATIONS_A_MEDIAN * be_middle(jumps, count) / M_SQRT2 : 0;
+    return hypot(seen, executor == &be_executor_serial ? least_plain_drift : least_drift);
+}
+
+/* A time's margin also covers its jump from the next size, so one odd race cannot move a row. */
+static be_interval time_ratio(const be_change *change, double drift, double jump, double deviate) {
+    const be_interval a = change->before->value, b = change->after->value;
+    const double up = hypot(log(b.high / b.median), log(a.median / a.low)) / normal_95,
+                 down = hypot(log(b.median / b.low), log(a.high / a.median)) / normal_95;
+    const double ratio = b.median / a.median;
+    return (be_interval){ratio, ratio / exp(hypot(deviate * hypot(down, drift), jump)),
+                         ratio * exp(hypot(deviate * hypot(up, drift), jump))};
+}
+
+/* A break-even is an overhead over a difference of rates, so it drifts more than either. Its own
+ * interval is a bracket and no standard error, and is taken whole. */
+static be_interval size_ratio(const be_change *change, double drift, double deviate) {
+    const be_interval a = change->before->value, b = change->after->value;
+    const double margin = exp(deviate * 2 * drift);
+    return (be_interval){b.median / a.median, b.low / a.high / margin,
+                         a.low > 0 ? b.high / a.low * margin : INFINITY};
+}
+
+static bool is_row(const be_contrast *all, size_t i) {
+    return !follows(all, i) || !follows(all, i + 1);
+}
+
+static void judge(const be_contrast *all, size_t i, double deviate, double *jumps) {
+    be_change *change = &all->changes[i];
+    const double drift = fmax(drift_of(all, change->before->executor, jumps),
+                              hypot(change->before->spread, change->after->spread));
+    const be_change *next = follows(all, i)       ? change - 1
+                            : follows(all, i + 1) ? change + 1
+                                                  : change;
+    change->ratio = change->before->break_even
+                        ? size_ratio(change, drift, deviate)
+                        : time_ratio(change, drift, log_ratio(change) - log_ratio(next), deviate);
+    change->judged = !change->before->disturbed && !change->after->disturbed;
+    change->moved = change->judged && (change->ratio.low > 1 || change->ratio.high < 1);
+}
+
+be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t peers,
+                         be_contrast *contrast, be_error *error) {
+    be_contrast all = {.changes = calloc(before->count + 1, sizeof(be_change))};
+    *contrast = (be_contrast){
+        .before = before, .after = after, .changes = calloc(before->count + 1, sizeof(be_change))};
+    double *jumps = calloc(before->count + 1, sizeof *jumps);
+    const bool room = all.changes && contrast->changes && jumps;
+    for (const be_figure *figure = before->figures;
+         room && figure < before->figures + before->count; figure++) {
+        all.changes[all.count] =
+            (be_change){.before = figure, .after = be_digest_find(after, figure)};
+        all.count += all.changes[all.count].after != NULL;
+    }
+    size_t rows = 0;
+    for (size_t i = 0; i < all.count; i++)
+        rows += is_row(&all, i);
+    const double deviate = deviate_for((double)(rows * peers));
+    for (size_t i = 0; i < all.count; i++) {
+        if (!is_row(&all, i))
+            continue;
+        judge(&all, i, deviate, jumps);
+        contrast->changes[contrast->count++] = all.changes[i];
+        contrast->judged += all.changes[i].judged;
+        contrast->moved += all.changes[i].moved;
+    }
+    free(all.changes);
+    free(jumps);
+    return room ? BE_OK : BE_NO_MEMORY(error);
+}

@@ -1,0 +1,32 @@
+/* What has moved between two runs, beyond the drift that any two runs show. */
+#ifndef BE_COMPARE_CONTRAST_H
+#define BE_COMPARE_CONTRAST_H
+
+#include "compare/digest.h"
+
+typedef struct be_change {
+    const be_figure *before, *after;
+    be_interval
+        ratio;   /* after over before; all the rows' intervals hold together 95% of the time */
+    bool judged; /* neither was disturbed */
+    bool moved;
+} be_change;
+
+/* Its rows are each break-even point, and each curve at the two ends of the sizes that both have.
+ */
+typedef struct be_contrast {
+    const be_digest *before, *after;
+    size_t count, judged, moved;
+    be_change *changes;
+} be_contrast;
+
+/* `peers` is how many contrasts are being made together. Free ->changes in any case. */
+be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t peers,
+                         be_contrast *contrast, be_error *error);
+
+/* Whether a time has moved, and grown by more than this share. */
+static inline bool be_is_regression(const be_change *change, double share) {
+    return change->moved && !change->before->break_even && change->ratio.median > 1 + share;
+}
+
+#endif

@@ -1,0 +1,186 @@
+#include "compare/digest.h"
+
+#include "profile/tuning.h"
+#include "report/verdicts.h"
+
+#include <stdlib.h>
+
+static int curve_order(const be_figure *a, const be_figure *b) {
+    const int by_experiment = strcmp(a->experiment, b->experiment);
+    if (by_experiment)
+        return by_experiment;
+    return a->break_even != b->break_even ? a->break_even - b->break_even
+                                          : strverscmp(a->label, b->label);
+}
+
+static int figure_order(const void *left, const void *right) {
+    const be_figure *a = left, *b = right;
+    const int by_curve = curve_order(a, b);
+    return by_curve ? by_curve : (a->size > b->size) - (a->size < b->size);
+}
+
+bool be_same_curve(const be_figure *a, const be_figure *b) {
+    return curve_order(a, b) == 0;
+}
+
+const be_figure *be_digest_find(const be_digest *digest, const be_figure *like) {
+    return digest->count ? bsearch(like, digest->figures, digest->count, sizeof *like, figure_order)
+                         : NULL;
+}
+
+static void add(be_digest *digest, const be_study *study, const char *label, be_figure figure) {
+    snprintf(figure.experiment, sizeof figure.experiment, "%s", study->name);
+    snprintf(figure.label, sizeof figure.label, "%s", label);
+    digest->figures[digest->count++] = figure;
+}
+
+static void add_times(be_digest *digest, const be_study *study) {
+    BE_EACH_MEASUREMENT(m, study) {
+        const be_executor *executor = m->config.executor;
+        /* The races that only back up a conclusion of another experiment have a group. */
+        if (!executor || (be_on_curve(m) && !*m->group))
+            add(digest, study, be_textf("%s%s%s", m->group, *m->group ? ": " : "", m->label).text,
+                (be_figure){.executor = executor,
+                            .size = m->size,
+                            .value = m->time,
+                            .disturbed = be_is_disturbed(&m->samples)});
+    }
+}
+
+static void add_break_evens(be_digest *digest, const be_study *study) {
+    be_judgements judgements;
+    be_judge(study, &judgements);
+    for (const be_judgement *judged = judgements.at; judged < judgements.at + judgements.count;
+         judged++) {
+        const be_crossing *c = &judged->crossing;
+        const be_measurement *challenger = judged->largest.challenger;
+        const double smallest = (double)judged->smallest, largest = (double)judged->largest.size;
+        const be_interval value =
+            c->verdict == BE_NEVER ? (be_interval){largest, largest, INFINITY}
+            : c->verdict == BE_ALWAYS
+                ? (be_interval){smallest, 0, smallest}
+                : (be_interval){(double)c->size, (double)c->low, (double)c->high};
+        if (c->verdict != BE_UNCLEAR)
+            add(digest, study,
+                be_textf("%s against %s", challenger->label,
+                         judged->pair.best_cpu ? "the best CPU" : "serial")
+                    .text,
+                (be_figure){
+                    .break_even = true, .executor = challenger->config.executor, .value = value});
+    }
+}
+
+/* A tuning keeps only medians, and those of its losers rest on very few samples. */
+static void add_tuning(be_digest *digest, const be_study *study) {
+    be_tuning *tuning = malloc(sizeof *tuning);
+    be_error ignored;
+    if (tuning &&
+        be_tuning_from_json(json_object_get(study->facts, "tuning"), tuning, &ignored) == BE_OK) {
+        const be_candidate *serial = tuning->candidates;
+        for (size_t i = 0; i < serial->count; i++) {
+            const uint64_t size = serial->sizes[i];
+            const double serial_ns = serial->costs[i].ns,
+                         pick_ns = be_candidate_cost(be_tuning_pick(tuning, size), size).ns;
+            add(digest, study, "serial",
+                (be_figure){.executor = &be_executor_serial,
+                            .size = size,
+                            .value = {serial_ns, serial_ns, serial_ns}});
+            add(digest, study, "the tuned choice",
+                (be_figure){.executor = &be_executor_auto,
+                            .size = size,
+                            .value = {pick_ns, pick_ns, pick_ns}});
+        }
+    }
+    free(tuning);
+}
+
+static bool is_kind(const be_study *study, const char *kind) {
+    return strcmp(study->kind, kind) == 0;
+}
+
+/* A resumed sweep may have raced a size twice. */
+static void sort(be_digest *digest) {
+    qsort(digest->figures, digest->count, sizeof *digest->figures, figure_order);
+    size_t kept = 0;
+    for (size_t i = 0; i < digest->count; i++)
+        if (kept == 0 || figure_order(&digest->figures[kept - 1], &digest->figures[i]) != 0)
+            digest->figures[kept++] = digest->figures[i];
+    digest->count = kept;
+}
+
+be_status be_digest_of(const be_results *results, const char *name, be_digest *digest,
+                       be_error *error) {
+    size_t room = 1;
+    for (size_t i = 0; i < results->count; i++)
+        room += results->studies[i].count + 2 * BE_MAX_ENTRANTS + 2 * BE_MAX_TUNED_SIZES;
+    *digest = (be_digest){.name = be_textf("%s", name),
+                          .header = json_incref(results->header),
+                          .complete = be_results_complete(results),
+                          .figures = malloc(room * sizeof(be_figure))};
+    if (!digest->figures)
+        return BE_NO_MEMORY(error);
+    for (const be_study *study = results->studies; study < results->studies + results->count;
+         study++) {
+        if (is_kind(study, BE_SWEEP_KIND) || is_kind(study, BE_PROGRAM_KIND) ||
+            is_kind(study, "overheads") || is_kind(study, "startup") || is_kind(study, "peers"))
+            add_times(digest, study);
+        if (is_kind(study, BE_SWEEP_KIND))
+            add_break_evens(digest, study);
+        if (is_kind(study, BE_TUNE_KIND))
+            add_tuning(digest, study);
+    }
+    sort(digest);
+    be_figure *fitting = reallocarray(digest->figures, digest->count + 1, sizeof *fitting);
+    digest->figures = fitting ? fitting : digest->figures;
+    return BE_OK;
+}
+
+/* False if fewer than half of the runs have it undisturbed. The scratch holds 3 values a run. */
+static bool merge_figure(const be_digest *const *runs, size_t count, double *scratch,
+                         be_figure *figure) {
+    double *medians = scratch, *lows = scratch + count, *highs = scratch + 2 * count;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const be_figure *own = be_digest_find(runs[i], figure);
+        if (!own || own->disturbed)
+            continue;
+        medians[found] = own->value.median, lows[found] = own->value.low,
+        highs[found] = own->value.high;
+        found++;
+    }
+    if (found == 0 || 2 * found < count)
+        return false;
+    figure->value =
+        (be_interval){be_middle(medians, found), be_middle(lows, found), be_middle(highs, found)};
+    figure->disturbed = false;
+    for (size_t i = 0; i < found; i++)
+        medians[i] = fabs(log(medians[i] / figure->value.median));
+    figure->spread = found > 2 ? BE_DEVIATIONS_A_MEDIAN * be_middle(medians, found) : 0;
+    return true;
+}
+
+be_status be_digest_merge(const be_digest *const *runs, size_t count, be_digest *merged,
+                          be_error *error) {
+    const be_digest *fullest = runs[0];
+    for (size_t i = 1; i < count; i++)
+        fullest = runs[i]->count > fullest->count ? runs[i] : fullest;
+    *merged = (be_digest){.name = count == 1 ? fullest->name
+                                             : be_textf("the median of %.150s and %zu more",
+                                                        runs[0]->name.text, count - 1),
+                          .header = json_incref(runs[0]->header),
+                          .complete = true,
+                          .figures = calloc(fullest->count + 1, sizeof(be_figure))};
+    double *scratch = calloc(3 * count, sizeof *scratch);
+    const bool room = scratch && merged->figures;
+    for (size_t i = 0; room && i < fullest->count; i++) {
+        merged->figures[merged->count] = fullest->figures[i];
+        merged->count += merge_figure(runs, count, scratch, &merged->figures[merged->count]);
+    }
+    free(scratch);
+    return room ? BE_OK : BE_NO_MEMORY(error);
+}
+
+void be_digest_free(be_digest *digest) {
+    json_decref(digest->header);
+    free(digest->figures);
+}

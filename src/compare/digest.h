@@ -1,0 +1,39 @@
+/* The figures of a run that are worth comparing, without its samples. */
+#ifndef BE_COMPARE_DIGEST_H
+#define BE_COMPARE_DIGEST_H
+
+#include "results/results.h"
+
+typedef struct be_figure {
+    char experiment[72], label[128];
+    bool break_even; /* a size, and not a time */
+    bool disturbed;
+    const be_executor *executor; /* may be NULL */
+    uint64_t size;               /* 0 if it has none */
+    be_interval value; /* a break-even beyond the sizes tried has a low of 0, or no finite high */
+    double spread;     /* of its logarithm, over the runs that it stands for */
+} be_figure;
+
+typedef struct be_digest {
+    be_text name;
+    json_t *header;
+    bool complete;
+    size_t count;
+    be_figure *figures; /* those of one curve stand together, by size */
+} be_digest;
+
+/* Free the digest in any case, after either. */
+be_status be_digest_of(const be_results *results, const char *name, be_digest *digest,
+                       be_error *error);
+
+/* The median run: each figure that at least half of the runs have. */
+be_status be_digest_merge(const be_digest *const *runs, size_t count, be_digest *merged,
+                          be_error *error);
+void be_digest_free(be_digest *digest);
+
+bool be_same_curve(const be_figure *a, const be_figure *b);
+
+/* The digest's own figure for the same thing, or NULL. */
+const be_figure *be_digest_find(const be_digest *digest, const be_figure *like);
+
+#endif

@@ -1,0 +1,51 @@
+#include "compare/present.h"
+
+static json_t *value_to_json(be_interval value) {
+    return json_pack("{so so so}", "value", be_json_number(value.median), "low",
+                     be_json_number(value.low), "high", be_json_number(value.high));
+}
+
+static json_t *contrast_to_json(const be_contrast *contrast) {
+    json_t *rows = json_array();
+    for (const be_change *change = contrast->changes; change < contrast->changes + contrast->count;
+         change++) {
+        const be_figure *figure = change->before;
+        json_array_append_new(rows, json_pack("{so so so ss so so so sb sb}", "experiment",
+                                              be_json_text(figure->experiment), "label",
+                                              be_json_text(figure->label), "size",
+                                              be_json_size(figure->size), "kind",
+                                              figure->break_even ? "break_even" : "time_ns",
+                                              "before", value_to_json(figure->value), "after",
+                                              value_to_json(change->after->value), "ratio",
+                                              value_to_json(change->ratio), "moved", change->moved,
+                                              "disturbed", !change->judged));
+    }
+    return json_pack("{so so sI so}", "before", be_json_text(contrast->before->name.text), "after",
+                     be_json_text(contrast->after->name.text), "moved", (json_int_t)contrast->moved,
+                     "rows", rows);
+}
+
+static json_t *group_to_json(const be_group *group) {
+    json_t *runs = json_array(), *outliers = json_array();
+    for (size_t i = 0; i < group->count; i++)
+        json_array_append_new(runs, be_json_text(group->runs[i]->name.text));
+    for (size_t i = 0; i < group->outlier_count; i++)
+        json_array_append_new(outliers, contrast_to_json(&group->outliers[i]));
+    return json_pack("{so so so}", "hardware", be_json_text(group->hardware.text), "runs", runs,
+                     "outliers", outliers);
+}
+
+json_t *be_comparison_to_json(const be_comparison *all) {
+    json_t *runs = json_array(), *contrasts = json_array(), *groups = json_array();
+    for (const be_digest *run = all->runs; run < all->runs + all->run_count; run++)
+        json_array_append_new(runs, json_pack("{so sb sO?}", "name", be_json_text(run->name.text),
+                                              "complete", run->complete, "machine",
+                                              json_object_get(run->header, "machine")));
+    for (size_t i = 1; i < all->side_count; i++)
+        json_array_append_new(contrasts, contrast_to_json(&all->contrasts[i - 1]));
+    for (size_t i = 0; i < all->group_count; i++)
+        json_array_append_new(groups, group_to_json(&all->groups[i]));
+    return json_pack("{so so so so}", "runs", runs, "differences",
+                     be_side_differences(all->sides, all->side_count), "comparisons", contrasts,
+                     "groups", groups);
+}

@@ -1,0 +1,26 @@
+/* What takes the CPUs away from a measurement: a quota, the hypervisor, and other programs. */
+#ifndef BE_MACHINE_DISTURBANCE_H
+#define BE_MACHINE_DISTURBANCE_H
+
+#include "machine/machine.h"
+
+/* Running totals. Times are over the allowed CPUs together, and the kernel's move in ticks. */
+typedef struct be_load {
+    int64_t at_ns;
+    double throttled_periods, stolen_ns;
+    double busy_ns, own_ns; /* everyone's, and that of this process and its ended children */
+} be_load;
+
+be_load be_load_read(const be_machine *machine);
+
+/* It starts as zeros. */
+typedef struct be_lookout {
+    be_load last, window;
+    bool crowded; /* by the last full window */
+    bool ignores_neighbours;
+} be_lookout;
+
+/* Whether the time since the last reading was disturbed. */
+bool be_lookout_judge(be_lookout *lookout, const be_machine *machine, be_load now);
+
+#endif

@@ -1,0 +1,76 @@
+#include "report/exports.h"
+
+/* Keys of a measurement's JSON, which are the columns' names too. */
+static const char *const common_keys[] = {"group", "label",   "executor", "threads",  "streams",
+                                          "pin",   "binding", "memory",   "chunk",    "wait",
+                                          "size",  "stage",   "race",     "verified", "batch"};
+static const char *const summary_keys[] = {"median_ns",   "low_ns",       "high_ns", "cpu_ns",
+                                           "input_bytes", "output_bytes", "stop"};
+
+/* A spreadsheet would run text that starts like a formula, even inside quotes. */
+static void write_text(FILE *out, const char *text) {
+    const char first = text[strspn(text, " ")];
+    fputs(first && strchr("=+-@\t\r", first) ? "\"'" : "\"", out);
+    for (; *text; text++)
+        fprintf(out, *text == '"' ? "\"%c" : "%c", *text);
+    fputc('"', out);
+}
+
+static void write_cells(FILE *out, const json_t *json, const char *const *keys, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const json_t *value = json_object_get(json, keys[i]);
+        fputc(',', out);
+        if (!json)
+            fputs(keys[i], out);
+        else if (json_is_string(value))
+            write_text(out, json_string_value(value));
+        else if (json_is_boolean(value))
+            fputs(json_is_true(value) ? "TRUE" : "FALSE", out);
+        else if (json_is_number(value))
+            fprintf(out, json_is_integer(value) ? "%.0f" : "%.7g", json_number_value(value));
+    }
+}
+
+static void write_phases(FILE *out, const be_phases *phases) {
+    for (be_phase phase = 0; phase < BE_PHASES; phase++) {
+        fputc(',', out);
+        if (!phases)
+            fprintf(out, "%s_ns", be_phase_names[phase]);
+        else if (phases->ns[phase] > 0)
+            fprintf(out, "%.7g", phases->ns[phase]);
+    }
+}
+
+static void write_rows(FILE *out, const be_study *study, const be_measurement *m, bool samples) {
+    json_t *json = be_measurement_to_json(m);
+    for (size_t row = 0; json && row < (samples ? m->samples.count : 1); row++) {
+        write_text(out, study->name);
+        write_cells(out, json, common_keys, BE_COUNT(common_keys));
+        if (samples) {
+            fprintf(out, ",%zu,%.7g,%s\n", row + 1, m->samples.ns[row],
+                    m->samples.flagged[row] ? "TRUE" : "FALSE");
+            continue;
+        }
+        write_cells(out, json, summary_keys, BE_COUNT(summary_keys));
+        write_phases(out, &m->phases);
+        fprintf(out, ",%.7g,%zu,%zu\n", be_phases_total(&m->one_off), m->samples.count,
+                be_flagged_count(&m->samples));
+    }
+    json_decref(json);
+}
+
+void be_write_csv(const be_results *results, bool samples, FILE *out) {
+    fputs("experiment", out);
+    write_cells(out, NULL, common_keys, BE_COUNT(common_keys));
+    if (!samples) {
+        write_cells(out, NULL, summary_keys, BE_COUNT(summary_keys));
+        write_phases(out, NULL);
+    }
+    fputs(samples ? ",round,time_ns,flagged\n" : ",one_off_ns,samples,flagged_samples\n", out);
+    for (const be_study *study = results->studies; study < results->studies + results->count;
+         study++) {
+        BE_EACH_MEASUREMENT(m, study) {
+            write_rows(out, study, m, samples);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+/* A run's measurements in other tools' formats. */
+#ifndef BE_REPORT_EXPORTS_H
+#define BE_REPORT_EXPORTS_H
+
+#include "results/results.h"
+
+/* A row for each measurement, or for each of its samples. */
+void be_write_csv(const be_results *results, bool samples, FILE *out);
+
+/* Google Benchmark's JSON, with each sample as a repetition. The caller owns it. */
+json_t *be_results_to_gbench(const be_results *results);
+
+#endif

@@ -1,0 +1,46 @@
+#include "analysis/pairs.h"
+#include "machine/placement.h"
+#include "report/exports.h"
+
+/* Rows of one name count as repetitions, so the name must hold whatever sets a row apart. */
+static be_path name_of(const be_study *study, const be_measurement *m) {
+    be_path name = be_pathf("%s/%s%s%s", study->name, m->group, *m->group ? "/" : "", m->label);
+    if (m->config.executor && m->config.executor->pins && m->config.pin != BE_PIN_COMPACT)
+        name = be_pathf("%s/pin:%s", name.text, be_pin_names[m->config.pin]);
+    if (m->config.chunk)
+        name = be_pathf("%s/chunk:%llu", name.text, (unsigned long long)m->config.chunk);
+    return m->size ? be_pathf("%s/%llu", name.text, (unsigned long long)m->size) : name;
+}
+
+/* Its tools divide by the CPU time, so the wall time stands in where none was measured. */
+static void add_repetitions(json_t *rows, const be_study *study, const be_measurement *m) {
+    json_t *name = be_json_text(name_of(study, m).text);
+    for (size_t i = 0; i < m->samples.count; i++) {
+        const double cpu_ns = m->samples.ns[i] * m->samples.busy_cpus;
+        json_array_append_new(
+            rows, json_pack("{sO sO ss si si si sI sf sf ss}", "name", name, "run_name", name,
+                            "run_type", "iteration", "repetitions", (int)m->samples.count,
+                            "repetition_index", (int)i, "threads", 1, "iterations",
+                            (json_int_t)m->samples.batch, "real_time", m->samples.ns[i], "cpu_time",
+                            isnormal(cpu_ns) && cpu_ns > 0 ? cpu_ns : m->samples.ns[i], "time_unit",
+                            "ns"));
+    }
+    json_decref(name);
+}
+
+json_t *be_results_to_gbench(const be_results *results) {
+    json_t *rows = json_array();
+    for (const be_study *study = results->studies; study < results->studies + results->count;
+         study++) {
+        BE_EACH_MEASUREMENT(m, study) {
+            if (!m->config.executor || be_on_curve(m))
+                add_repetitions(rows, study, m);
+        }
+    }
+    const json_t *header = results->header, *machine = json_object_get(header, "machine");
+    return json_pack(
+        "{s{ss ss ss sO? si} so}", "context", "date", be_json_string_at(header, "started"),
+        "host_name", be_json_string_at(machine, "host"), "executable",
+        be_json_string_at(header, "command"), "num_cpus", json_object_get(machine, "usable_cpus"),
+        "json_schema_version", 1, "benchmarks", rows);
+}
