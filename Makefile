@@ -1,10 +1,14 @@
-# make              build build/breakeven; installs nothing
+# make              build build/breakeven and the libraries; installs nothing
 # make experiments  install what is missing, build, measure, and plot into plots/local/
 # make test         install what is missing, build, and run the tests
 # make tune         find the best choice at each size, and save it as this machine's profile
 # make bench        race breakeven against its peers, into plots/local/bench/
 # make reference    draw the recorded GPU run of plots/reference/ into plots/local/reference/
 # make test-browser test report.html in headless Chromium; needs Node.js 20
+# make test-slurm   test scripts/breakeven-nodes on a private two-node Slurm; needs root
+# make test-large   sum more than 2^31 items; needs 9 GiB
+# make fuzz         fuzz the parsers, FUZZ_SECONDS each
+# make install      into PREFIX (/usr/local), under DESTDIR; also make uninstall, and make dist
 # make lint         check formatting, and run the linters
 #
 # ARGS=...       options for the command, such as ARGS=--quick
@@ -17,7 +21,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test test-browser tune bench reference lint clean
+.PHONY: all experiments test test-browser test-slurm test-large tune bench reference lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -38,6 +42,16 @@ test-browser:
 	@scripts/install-packages build plot browser
 	+@$(AGAIN) all node_modules
 	BUILD=$(BUILD) node --test tests/browser/report.test.js
+
+test-slurm:
+	@scripts/install-packages build plot test slurm
+	+@$(AGAIN) all
+	@tests/slurm/cluster tests/run $(BUILD) tests/slurm/test_nodes.sh
+
+test-large:
+	@scripts/install-packages build test
+	+@$(AGAIN) all
+	@REQUIRE_GPU=$(REQUIRE_GPU) tests/run $(BUILD) tests/large/test_large.sh
 
 tune:
 	@scripts/install-packages build plot
@@ -65,6 +79,6 @@ lint:
 clean:
 	rm -rf $(BUILD)
 
-include mk/config.mk mk/product.mk mk/tests.mk mk/bench.mk mk/lint.mk
+include mk/config.mk mk/product.mk mk/install.mk mk/tests.mk mk/bench.mk mk/fuzz.mk mk/lint.mk
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,src kernels experiments tests examples) -name '*.d' 2>/dev/null)

@@ -5,10 +5,10 @@
 
 const be_experiment *const be_experiments[] = {
     &be_experiment_two_determinants,
+    &be_experiment_startup,
     &be_experiment_overheads,
     &be_experiment_timers,
     &be_experiment_timeline,
-    &be_experiment_startup,
     &be_experiment_first_call,
     &be_experiment_overlap,
     &be_experiment_precision,

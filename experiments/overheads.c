@@ -47,13 +47,32 @@ static be_status measure_yardstick(be_bench *bench, double budget_ns, be_error *
     return be_race_run(bench, &race, &field, error);
 }
 
+/* Fresh processes are slow, so those of this run's `startup` experiment serve if there are any. Its
+ * first measurements are the steps with CUDA's defaults. */
+static bool borrow_start_up(const be_bench *bench, be_samples *samples) {
+    const be_study *study = be_results_find(&bench->journal->results, be_experiment_startup.name);
+    const char *usual = study && study->count ? study->measurements->group : NULL;
+    const be_measurement *driver = usual ? be_study_find(study, usual, be_lap_names[BE_LAP_DRIVER])
+                                         : NULL,
+                         *context = usual
+                                        ? be_study_find(study, usual, be_lap_names[BE_LAP_CONTEXT])
+                                        : NULL;
+    if (!driver || !context)
+        return false;
+    *samples = driver->samples;
+    for (size_t i = 0; i < samples->count; i++)
+        samples->ns[i] += context->samples.ns[i];
+    return true;
+}
+
 static be_status measure_gpu(be_bench *bench, be_props *props, be_error *error) {
     be_gpu *gpu = &bench->rig->gpu;
     if (!gpu->api)
         return be_bench_skip_gpu(bench, error);
     be_cold_start start = {.gpu = gpu};
     be_contender contender = be_cold_start_contender(&start);
-    be_bench_sample(bench, &contender, 1, be_bench_left_ns(bench) / 2);
+    if (!borrow_start_up(bench, &contender.samples))
+        be_bench_sample(bench, &contender, 1, be_bench_left_ns(bench) / 2);
     BE_TRY(record(bench, &contender, context_label, &be_executor_gpu_cold, error));
     be_status status = be_gpu_props_open(props, error);
     if (status == BE_OK)
@@ -120,7 +139,7 @@ static void present(be_section *section) {
 const be_experiment be_experiment_overheads = {
     .name = "overheads",
     .question = "What does each step towards parallel work cost?",
-    .seconds = 7,
+    .seconds = 4,
     .measure = measure,
     .present = present,
 };

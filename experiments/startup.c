@@ -157,7 +157,7 @@ static void present(be_section *section) {
 const be_experiment be_experiment_startup = {
     .name = "startup",
     .question = "What does starting CUDA cost, and how many calls repay it?",
-    .seconds = 18,
+    .seconds = 14,
     .needs_gpu = true,
     .measure = measure,
     .present = present,

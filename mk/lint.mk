@@ -12,7 +12,7 @@ check-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
 
 check-scripts:
-	shellcheck -x .ci/run scripts/* tests/run tests/cli/*.sh
+	shellcheck -x .ci/* scripts/* tests/run tests/slurm/cluster tests/*/*.sh
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund && touch $@

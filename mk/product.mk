@@ -1,4 +1,4 @@
-# The library and the command.
+# The command, and the archive of everything that it and the tests link.
 
 C_SOURCES := $(wildcard src/*/*.c kernels/*.c kernels/*/*.c experiments/*.c experiments/*/*.c)
 SIMD_SOURCES := $(filter %.simd.c,$(C_SOURCES))
@@ -8,7 +8,7 @@ PLAIN_SOURCES := $(filter-out %.simd.c %.avx2.c src/cli/% \
                    $(if $(filter 1,$(CUDA)),src/gpu/none.c,src/gpu/cuda.c),$(C_SOURCES))
 CUDA_SOURCES := $(if $(filter 1,$(CUDA)),$(wildcard src/*/*.cu kernels/*/*.cu experiments/classics/*.cu))
 
-LIBRARY := $(BUILD)/libbreakeven.a
+LIBRARY := $(BUILD)/internal.a
 LIBRARY_OBJECTS := $(PLAIN_SOURCES:%=$(BUILD)/%.o) $(CUDA_SOURCES:%=$(BUILD)/%.o) \
                    $(AVX2_SOURCES:%=$(BUILD)/%.avx2.o) \
                    $(foreach isa,$(ISAS),$(SIMD_SOURCES:%=$(BUILD)/%.$(isa).o))

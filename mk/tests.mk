@@ -14,16 +14,18 @@ $(BUILD)/tests/%.c.o: tests/%.c $(BUILD)/c.flags
 	$(call SAY,cc  ) $(COMPILE) $(call package_cflags,cmocka) $(TEST_WARNINGS) -c -o $@ $<
 
 $(UNIT_TESTS): %: %.c.o $(TEST_SUPPORT) $(LIBRARY)
-	$(call SAY,link) $(LINK) -o $@ $^ $(WRAP) $(call package_libs,cmocka) $(BE_LIBS) $(CUDA_LIBS)
+	$(call SAY,link) $(LINK) -o $@ $(filter %.o,$^) $(LIBRARY) $(WRAP) $(call package_libs,cmocka) $(BE_LIBS) $(CUDA_LIBS)
 
-$(BUILD)/tests/unit/test_faults: WRAP := -Wl,--wrap=pthread_create,--wrap=pthread_setaffinity_np
+$(BUILD)/tests/unit/test_faults: WRAP := -Wl,--wrap=pthread_create,--wrap=pthread_setaffinity_np \
+    -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=reallocarray,--wrap=mmap
+$(BUILD)/tests/unit/test_fuzzed: $(BUILD)/tests/fuzz/targets.c.o
 
 # The examples see only the public headers, and link no CUDA.
 EXAMPLE_FLAGS = -std=c11 -Iinclude -MMD -MP $(WARNINGS) $(CFLAGS)
 test-programs: $(BUILD)/examples/pool $(BUILD)/examples/pick
 
-$(BUILD)/examples/pool $(BUILD)/examples/pick: $(BUILD)/examples/%: docs/examples/%.c $(LIBRARY)
-	$(call SAY,cc  ) $(CC) $(EXAMPLE_FLAGS) -o $@ $< $(LIBRARY) $(call package_libs,hwloc jansson) -lm -pthread
+$(BUILD)/examples/pool $(BUILD)/examples/pick: $(BUILD)/examples/%: docs/examples/%.c $(BUILD)/libbreakeven.a
+	$(call SAY,cc  ) $(CC) $(EXAMPLE_FLAGS) -o $@ $< $(BUILD)/libbreakeven.a $(PUBLIC_LIBS)
 
 test-programs: $(BUILD)/examples/roots.so $(if $(filter 1,$(CUDA)),$(BUILD)/examples/waves.so)
 

@@ -13,7 +13,7 @@ static const char *const method_names[METHODS] = {"scaled from one short call",
                                                   "fitted and refined", "watching a clock"};
 static const char *const place_names[PLACES] = {"CPU", "GPU"};
 static const char fit_label[] = "calibration";
-static const uint64_t fit_iterations[] = {10, 100, 1000, 10000, 100000, 1000000};
+static const uint64_t fit_iterations[] = {1000, 3000, 10000, 30000, 100000, 1000000};
 static const uint64_t budgets_ns[] = {1000000, 3000000, 10000000, 30000000, 100000000};
 
 typedef struct trial {
@@ -86,7 +86,7 @@ static size_t calibration_of(const be_study *study, int place, double *iteration
 
 /* The mistake is to take one short call's time as all iterations, with no fixed cost. */
 static be_status calibrate(const be_lab *lab, int place, be_pace paces[METHODS], be_error *error) {
-    enum { COUNT = BE_COUNT(fit_iterations), SHORT = 2 };
+    enum { COUNT = BE_COUNT(fit_iterations), SHORT = 0 };
     trial trials[COUNT];
     be_contender contenders[COUNT];
     be_measurement records[COUNT];

@@ -150,7 +150,7 @@ static void present_plans(be_section *section) {
                                                                        : BE_GREY,
                                            .value = m->time});
     }
-    be_rows_draw(&chart, section, "work", "A kernel of 2 ms, and as much work for the host");
+    be_rows_draw(&chart, section, "work", "A kernel of 2 ms, and work for the host");
     const bool gains = be_ratio_side(be_duel_of(found[IN_TURN], found[AT_ONCE]).ratio) > 0;
     be_remark(section,
               "the kernel and the host's work take %s one after the other, and %s if the host "

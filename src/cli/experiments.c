@@ -135,7 +135,8 @@ static be_status run_chosen(cli_session *session, const cli_options *options,
 static be_status run_programme(const cli_options *options, programme *chosen, be_error *error) {
     BE_TRY(choose(options, chosen, error));
     const double seconds = BE_MIN(seconds_from(chosen, 0, true), BE_SUITE_SECONDS);
-    const double usual_ns = 1e9 * seconds / (options->quick ? BE_QUICK_DIVISOR : 1);
+    const double usual_ns =
+        1e9 * seconds * (options->quick ? (double)BE_QUICK_SECONDS / BE_SUITE_SECONDS : 1);
     const cli_publication how = {.folder = options->out ? options->out : "plots/local",
                                  .json = options->json};
     cli_session session;

@@ -38,14 +38,15 @@ static double drift_of(const be_contrast *all, const be_executor *executor, doub
     return hypot(seen, executor == &be_executor_serial ? least_plain_drift : least_drift);
 }
 
-/* A time's margin also covers its jump from the next size, so one odd race cannot move a row. */
-static be_interval time_ratio(const be_change *change, double drift, double jump, double deviate) {
+/* A time's interval reaches around the next size's ratio too, so one odd race cannot move a row. */
+static be_interval time_ratio(const be_change *change, const be_change *next, double drift,
+                              double deviate) {
     const be_interval a = change->before->value, b = change->after->value;
     const double up = hypot(log(b.high / b.median), log(a.median / a.low)) / normal_95,
                  down = hypot(log(b.median / b.low), log(a.high / a.median)) / normal_95;
-    const double ratio = b.median / a.median;
-    return (be_interval){ratio, ratio / exp(hypot(deviate * hypot(down, drift), jump)),
-                         ratio * exp(hypot(deviate * hypot(up, drift), jump))};
+    const double own = log_ratio(change), beside = log_ratio(next);
+    return (be_interval){b.median / a.median, exp(fmin(own, beside) - deviate * hypot(down, drift)),
+                         exp(fmax(own, beside) + deviate * hypot(up, drift))};
 }
 
 /* A break-even is an overhead over a difference of rates, so it drifts more than either. Its own
@@ -68,9 +69,8 @@ static void judge(const be_contrast *all, size_t i, double deviate, double *jump
     const be_change *next = follows(all, i)       ? change - 1
                             : follows(all, i + 1) ? change + 1
                                                   : change;
-    change->ratio = change->before->break_even
-                        ? size_ratio(change, drift, deviate)
-                        : time_ratio(change, drift, log_ratio(change) - log_ratio(next), deviate);
+    change->ratio = change->before->break_even ? size_ratio(change, drift, deviate)
+                                               : time_ratio(change, next, drift, deviate);
     change->judged = !change->before->disturbed && !change->after->disturbed;
     change->moved = change->judged && (change->ratio.low > 1 || change->ratio.high < 1);
 }

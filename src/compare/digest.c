@@ -119,8 +119,7 @@ be_status be_digest_of(const be_results *results, const char *name, be_digest *d
                           .figures = malloc(room * sizeof(be_figure))};
     if (!digest->figures)
         return BE_NO_MEMORY(error);
-    for (const be_study *study = results->studies; study < results->studies + results->count;
-         study++) {
+    BE_EACH_STUDY(study, results) {
         if (is_kind(study, BE_SWEEP_KIND) || is_kind(study, BE_PROGRAM_KIND) ||
             is_kind(study, "overheads") || is_kind(study, "startup") || is_kind(study, "peers"))
             add_times(digest, study);

@@ -67,8 +67,7 @@ void be_write_csv(const be_results *results, bool samples, FILE *out) {
         write_phases(out, NULL);
     }
     fputs(samples ? ",round,time_ns,flagged\n" : ",one_off_ns,samples,flagged_samples\n", out);
-    for (const be_study *study = results->studies; study < results->studies + results->count;
-         study++) {
+    BE_EACH_STUDY(study, results) {
         BE_EACH_MEASUREMENT(m, study) {
             write_rows(out, study, m, samples);
         }

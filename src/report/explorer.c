@@ -53,8 +53,7 @@ static json_t *sweep_to_json(const be_study *study) {
 
 void be_write_explorer(FILE *out, const be_results *results) {
     json_t *sweeps = json_array();
-    for (const be_study *study = results->studies; study < results->studies + results->count;
-         study++) {
+    BE_EACH_STUDY(study, results) {
         json_t *sweep = strcmp(study->kind, BE_SWEEP_KIND) == 0 ? sweep_to_json(study) : NULL;
         if (json_array_size(json_object_get(sweep, "ways")) > 1)
             json_array_append(sweeps, sweep);

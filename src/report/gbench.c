@@ -5,7 +5,8 @@
 /* Rows of one name count as repetitions, so the name must hold whatever sets a row apart. */
 static be_path name_of(const be_study *study, const be_measurement *m) {
     be_path name = be_pathf("%s/%s%s%s", study->name, m->group, *m->group ? "/" : "", m->label);
-    if (m->config.executor && m->config.executor->pins && m->config.pin != BE_PIN_COMPACT)
+    if (m->config.executor && m->config.executor->pins && m->config.pin != BE_PIN_COMPACT &&
+        m->size)
         name = be_pathf("%s/pin:%s", name.text, be_pin_names[m->config.pin]);
     if (m->config.chunk)
         name = be_pathf("%s/chunk:%llu", name.text, (unsigned long long)m->config.chunk);
@@ -30,8 +31,7 @@ static void add_repetitions(json_t *rows, const be_study *study, const be_measur
 
 json_t *be_results_to_gbench(const be_results *results) {
     json_t *rows = json_array();
-    for (const be_study *study = results->studies; study < results->studies + results->count;
-         study++) {
+    BE_EACH_STUDY(study, results) {
         BE_EACH_MEASUREMENT(m, study) {
             if (!m->config.executor || be_on_curve(m))
                 add_repetitions(rows, study, m);

@@ -65,6 +65,10 @@ const be_study *be_results_find(const be_results *results, const char *name);
 /* The measurement with this label in this group, or NULL. */
 const be_measurement *be_study_find(const be_study *study, const char *group, const char *label);
 
+#define BE_EACH_STUDY(study, results)                                                              \
+    for (const be_study *(study) = (results)->studies;                                             \
+         (study) && (study) < (results)->studies + (results)->count; (study)++)
+
 #define BE_EACH_MEASUREMENT(m, study)                                                              \
     for (const be_measurement *(m) = (study)->measurements;                                        \
          (m) && (m) < (study)->measurements + (study)->count; (m)++)

@@ -37,6 +37,15 @@ is_gone() {
     return 1
 }
 
+# soon COMMAND...: it succeeds within a minute.
+soon() {
+    for _ in {1..3000}; do
+        ! "$@" 2>/dev/null || return 0
+        sleep 0.02
+    done
+    return 1
+}
+
 skip() { exit 77; }
 
 need_gpu() {

@@ -11,14 +11,25 @@ test_quick_experiments_draw_every_plot() {
     has out "--no-gpu was given"
     has err "measuring reduce"
     lacks err $'\033'
-    for plot in overheads threads-compute {empty,determinant,reduce,polynomial,atoi,canny}-{time,speedup,overhead}; do
+    for plot in two-determinants timers-host timeline-threads precision-error deadline-miss seeding winners \
+        overheads threads-compute {empty,determinant,reduce,polynomial,atoi,canny}-{time,speedup,overhead}; do
         has "plots/local/$plot.svg" "</svg>"
         [[ -s plots/local/$plot.dat && -s plots/local/$plot.gp ]]
     done
+    has plots/local/report.html "plots/reference/"
+    has plots/local/report.html "the seed that such a run records replays its data"
+    has plots/local/report.html "the thread count does not change the data"
     has plots/local/reduce-time.svg ">1 µs<"
     has plots/local/report.html "determinants you could have computed meanwhile"
     head -n 1 plots/local/results.jsonl >out
     holds '.version == 1 and .seed == 1 and .machine.usable_cpus > 0 and (.command | startswith("breakeven experiments"))'
+}
+
+test_gpu_classics_reach_their_conclusions() {
+    need_gpu
+    expect 0 breakeven experiments timers timeline first-call overlap precision deadline --quick --budget 1s --json
+    holds '.complete and all(.experiments[]; (.summary | length) > 0 and (.plots | length) == 2)'
+    lacks plots/local/report.html "plots/reference/"
 }
 
 test_without_gnuplot_report_draws_later() {

@@ -48,4 +48,26 @@ test_rebuilds_follow_headers_and_flags() {
     has out "cc "
 }
 
+test_the_libraries_export_what_the_headers_declare() {
+    cat "$ROOT"/include/breakeven/*.h | grep -v '^typedef' | grep -oE '^[a-z].*\bbe_[a-z_]+\(' | grep -oE 'be_[a-z_]+\(' |
+        tr -d '(' | sort >declared
+    diff declared <(nm -gD --defined-only -j "$BUILD"/libbreakeven.so.*.*.* | grep -v '^_' | sort)
+    diff declared <(nm -g --defined-only -j "$BUILD/libbreakeven.a" | grep -vE '^$|:$' | sort)
+}
+
+test_the_man_page_and_completion_know_every_option() {
+    source "$ROOT/scripts/completion.bash"
+    completed() {
+        COMP_WORDS=(breakeven "$@") COMP_CWORD=$#
+        _breakeven "$BUILD/breakeven" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+        echo "${COMPREPLY[*]}"
+    }
+    [[ $(completed co) == compare && $(completed sweep --res) == --resume && $(completed run red) == reduce ]]
+    [[ $(completed run reduce --executor gpu-) == "gpu-resident gpu-cold" && $(completed experiments two) == two-determinants ]]
+    sed 's/\\-/-/g' "$ROOT/docs/breakeven.1" >page
+    for command in $(completed ""); do
+        for word in "$command" $(completed "$command" --); do has page "$word"; done
+    done
+}
+
 run_tests

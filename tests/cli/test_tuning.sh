@@ -2,7 +2,7 @@
 # tune, advise, auto and export.
 source tests/cli/lib.sh
 
-tune() { expect 0 breakeven tune "$@" --sizes 1,1k,100k --budget 300ms --quick --no-gpu; }
+tune() { expect 0 breakeven tune "$@" --sizes 1,1k,100k --budget 300ms --quick --no-gpu --allow-noise; }
 
 # A profile whose table is known, whatever this machine is like.
 fixed_profile() {
@@ -88,7 +88,7 @@ test_a_check_leaves_the_profile_alone() {
 
 test_a_command_is_raced_without_a_shell() {
     # shellcheck disable=SC2016 # the command's own shell expands these
-    expect 0 breakeven tune --threads 1,3 --streams 2 --budget 1ms --json -- \
+    expect 0 breakeven tune --threads 1,3 --streams 2 --budget 1ms --allow-noise --json -- \
         sh -c 'echo "$OMP_NUM_THREADS $*" >>seen' sh '-j{threads}' '{streams}' '$(touch ran); *'
     # shellcheck disable=SC2016
     diff <(sort -u seen) <(printf '%s\n' '1 -j1 2 $(touch ran); *' '3 -j3 2 $(touch ran); *')
@@ -97,7 +97,7 @@ test_a_command_is_raced_without_a_shell() {
 
 test_a_command_that_fails_or_hangs_is_never_recommended() {
     # shellcheck disable=SC2016 # the command's own shell expands these
-    expect 1 breakeven tune --threads 1,2,3 --budget 1ms --timeout 1s --json -- \
+    expect 1 breakeven tune --threads 1,2,3 --budget 1ms --allow-noise --timeout 1s --json -- \
         sh -c 'case $1 in 1) echo broken >&2; exit 3 ;; 2) sleep 0.01 ;; 3) setsid sleep 600 & echo $! >pid; wait ;; esac' sh '{threads}'
     holds '.threads == 2 and (.measurements | length) == 1'
     has err "1 thread: it ended with exit status 3: broken"
@@ -109,7 +109,7 @@ test_a_command_that_fails_or_hangs_is_never_recommended() {
 
 test_gpu_candidates_are_tuned() {
     need_gpu
-    expect 0 breakeven tune polynomial --sizes 1,100k,2M --budget 2s --quick
+    expect 0 breakeven tune polynomial --sizes 1,100k,2M --budget 2s --quick --allow-noise
     expect 0 breakeven advise polynomial --size 2M --resident --json
     holds '.executor == "gpu-resident"'
     expect 0 breakeven run polynomial --size 2M --executor auto --budget 20ms --json

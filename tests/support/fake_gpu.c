@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FAULT = 700 };
 
@@ -66,8 +67,15 @@ static be_text explain(int code) {
 }
 
 static int start_driver(int *device_count) {
+    while (fake_gpu.start_hangs)
+        pause();
     *device_count = 1;
     return 0;
+}
+
+static int launch_empty(void *lane) {
+    (void)lane;
+    return fake_gpu.probe_error;
 }
 
 static int start_context(int device) {
@@ -201,6 +209,7 @@ void fake_gpu_install(be_rig *rig) {
         .copy_in = copy,
         .copy_out = copy,
         .fill = fill,
+        .launch_empty = launch_empty,
         .stream_create = stream_create,
         .stream_destroy = stream_destroy,
         .stream_wait = stream_wait,

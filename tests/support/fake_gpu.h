@@ -9,6 +9,8 @@
 
 typedef struct fake_gpu_state {
     int launches_until_fault; /* then error 700, for good; negative: never */
+    int probe_error;          /* what the probe's launch returns */
+    bool start_hangs;
     size_t largest_allocation;
     int live_allocations, live_pins;
 } fake_gpu_state;

@@ -111,6 +111,8 @@ static void median_intervals_cover_skewed_noise(void **state) {
 static be_status misbehave(void *context, void *reply, be_error *failure) {
     *(int *)reply = 42;
     if (strcmp(context, "crash") == 0)
+        raise(SIGUSR1);
+    if (strcmp(context, "kill") == 0)
         raise(SIGKILL);
     if (strcmp(context, "hang") == 0)
         pause();
@@ -127,7 +129,9 @@ static void a_child_reports_how_it_ended(void **state) {
     assert_int_equal(reply, 42);
     assert_false(child.died);
     child.context = (char[]){"crash"};
-    assert_fails(be_child_run(&child, &error), BE_FAILED, "crashed (Killed)");
+    assert_fails(be_child_run(&child, &error), BE_FAILED, "crashed (User defined signal 1)");
+    child.context = (char[]){"kill"};
+    assert_fails(be_child_run(&child, &error), BE_FAILED, "killed, perhaps for lack of memory");
     child.context = (char[]){"hang"};
     child.timeout_s = 1;
     assert_fails(be_child_run(&child, &error), BE_FAILED, "hung");

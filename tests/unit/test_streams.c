@@ -180,6 +180,36 @@ static void a_full_device_is_a_skip(void **state) {
     be_journal_close(&journal);
 }
 
+static void a_start_up_that_hangs_costs_the_cpu_nothing(void **state) {
+    be_rig *rig = *state;
+    fake_gpu_install(rig);
+    fake_gpu.start_hangs = true;
+    rig->gpu.timeout_s = 1;
+    be_journal journal;
+    const be_study *study = sweep_with_gpu(rig, &journal);
+    assert_int_equal(largest_size(study, &be_executor_pool), 1000000);
+    assert_int_equal(largest_size(study, &be_executor_gpu), 0);
+    assert_non_null(strstr(be_json_string_at(be_results_failure(&journal.results), "why"),
+                           "CUDA hung while starting"));
+    be_journal_close(&journal);
+}
+
+static void a_gpu_that_refuses_the_binary_or_hangs_is_absent(void **state) {
+    be_rig *rig = *state;
+    fake_gpu_install(rig);
+    be_gpu_api api = *rig->gpu.api;
+    api.explain = be_cuda() ? be_cuda()->explain : api.explain;
+    be_gpu gpu;
+    fake_gpu.probe_error = 209;
+    be_gpu_probe(&gpu, &api, 0, 60);
+    assert_null(gpu.api);
+    assert_non_null(strstr(gpu.absence.text, be_cuda() ? "no code for the GPU" : "error 209"));
+    fake_gpu.start_hangs = true;
+    be_gpu_probe(&gpu, &api, 0, 1);
+    assert_null(gpu.api);
+    assert_non_null(strstr(gpu.absence.text, "hung"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halos_passes_and_partials_survive_any_cut),
@@ -190,6 +220,8 @@ int main(void) {
         cmocka_unit_test(gpus_are_judged_against_serial_and_the_best_cpu),
         cmocka_unit_test(a_sticky_error_costs_the_cpu_nothing),
         cmocka_unit_test(a_full_device_is_a_skip),
+        cmocka_unit_test(a_start_up_that_hangs_costs_the_cpu_nothing),
+        cmocka_unit_test(a_gpu_that_refuses_the_binary_or_hangs_is_absent),
     };
     return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
 }

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# compare and export, and the files of format version 1, which every later release must read.
+source tests/cli/lib.sh
+
+RESULTS=$ROOT/tests/fixtures/results-v1.jsonl
+
+# copy FOLDER [JQ-FILTER]
+copy() { mkdir "$1" && jq -c "${2:-.}" "$RESULTS" >"$1/results.jsonl"; }
+slower() { copy "$1" "(.samples_ns[]? *= $2) | if .machine then .machine.governor = \"powersave\" else . end"; }
+
+test_version_1_results_open_whole() {
+    copy old
+    expect 0 breakeven report old --json
+    holds '.complete and (.experiments | length) == 20 and all(.experiments[]; .summary | length > 0)'
+    expect 0 breakeven export old --format csv
+    [[ $(wc -l <out) == $(($(grep -c '"type":"measurement"' "$RESULTS") + 1)) ]]
+}
+
+test_a_version_1_profile_opens_whole() {
+    local profile=$ROOT/tests/fixtures/profile-v1.json
+    expect 0 breakeven advise canny --size 10k --profile "$profile" --json
+    holds '.executor == "pool" and .threads == 8'
+    expect 0 breakeven advise canny --size 10M --resident --profile "$profile" --json
+    holds '.executor == "gpu-resident"'
+    expect 0 breakeven advise --ns-per-item 100 --size 1M --profile "$profile" --json
+    holds '.estimate and .threads == 16'
+}
+
+test_the_gate_fails_only_on_a_slower_run() {
+    copy a
+    slower "b's <é>" 1.6
+    expect 0 breakeven compare a a --fail-above 1% --json
+    holds '.comparisons[0] | .moved == 0 and (.rows | length) > 50 and any(.rows[]; .kind == "break_even")'
+    refuses 1 "grown by more than 20%" compare a "b's <é>" --fail-above 20%
+    has out "powersave"
+    has out "slower"
+    has plots/local/compare/report.html "b&#39;s &#60;é&#62;"
+    has plots/local/compare/comparison-time-reduce.svg "</svg>"
+    expect 0 breakeven compare a "b's <é>" --fail-above 70% --json
+    holds '.differences == [{what: "governor", values: ["none", "powersave"]}] and .regressions == 0'
+    expect 0 breakeven compare "b's <é>" a --fail-above 20%
+    refuses 2 "write it like 20%" compare a a --fail-above 20
+    refuses 2 "holds a run" compare a a --out a
+}
+
+test_the_gate_does_not_pass_without_evidence() {
+    copy a
+    copy other 'if .experiment then .experiment += "2" else . end'
+    copy unfinished 'select(.type != "end")'
+    copy noisy 'if .flagged then .flagged = [range(200)] else . end'
+    refuses 1 "no measurement in common" compare a other
+    refuses 1 "unfinished is incomplete" compare a unfinished --fail-above 20%
+    refuses 1 "no undisturbed measurement" compare a noisy --fail-above 20%
+}
+
+test_many_runs_are_grouped_and_the_outlier_is_named() {
+    for node in n1 n2 n4 n5; do copy $node; done
+    slower n3 2
+    copy big 'if .machine then .machine.usable_cpus = 64 else . end'
+    expect 1 breakeven compare n? big lost --json
+    has err "cannot open lost/results.jsonl"
+    holds '[.groups[].runs | length] == [5, 1] and [.groups[].outliers[].after] == ["n3"]'
+    expect 0 breakeven compare n?
+    has out "outlier n3"
+    has out "its governor is powersave"
+}
+
+test_csv_is_tidy_and_text_stays_text() {
+    copy odd 'if .label == "read the clock" then .label = "=1+\"é\",x" else . end'
+    expect 0 breakeven export odd --format csv
+    has out "\"overheads\",\"\",\"'=1+\"\"é\"\",x\",\"serial\","
+    [[ $(sed -E 's/"[^"]*"//g; s/[^,]//g' out | sort -u | wc -l) == 1 ]]
+    expect 0 breakeven export odd --format csv --samples
+    [[ $(wc -l <out) == $(jq -s '[.[].samples_ns[]?] | length + 1' "$RESULTS") ]]
+    refuses 2 "name csv or gbench" export odd
+}
+
+test_gbench_has_what_its_tools_need() {
+    expect 0 breakeven export "$RESULTS" --format gbench
+    holds '.context.json_schema_version == 1 and all(.benchmarks[]; .real_time > 0 and .cpu_time > 0 and .time_unit == "ns")'
+    holds '.benchmarks | group_by(.name) | all(length == .[0].repetitions)'
+    holds "[.benchmarks[] | select(.name == \"overheads/read the clock\") | .real_time] ==
+           $(jq -c 'select(.label == "read the clock") | .samples_ns' "$RESULTS")"
+}
+
+run_tests

@@ -1,0 +1,117 @@
+#!/usr/bin/env bash
+# Runs that are cut short, and going on with them.
+source tests/cli/lib.sh
+
+sweep=(sweep reduce --sizes "1,10,100,1k,10k" --executors pool --threads 2 --no-gpu --out run)
+
+# A plug-in that stalls at its third size for as long as the file `stall` exists.
+stalling() {
+    cat >stall.c <<'C'
+#include <breakeven/workload.h>
+#include <string.h>
+#include <unistd.h>
+static be_status setup(be_job *job, be_error *error) {
+    while (job->size == 100 && access("stall", F_OK) == 0) {
+        FILE *file = fopen("stalled", "w");
+        fprintf(file, "%d", getpid());
+        fclose(file);
+        pause();
+    }
+    return BE_OK;
+}
+static void range(const be_range *r) { memset((char *)r->buffers[0] + r->begin, 1, r->end - r->begin); }
+BE_PLUGIN = {BE_WORKLOAD_HEADER, .name = "stall", .default_size = 10000, .buffers = {{BE_OUTPUT, 1}},
+             .setup = setup, .range = range};
+C
+    cc -I"$ROOT/include" -shared -fPIC stall.c -o stall.so
+}
+
+# cut_short SIGNAL ARGUMENT...
+cut_short() {
+    touch stall
+    env --default-signal=INT "$BUILD/breakeven" "${@:2}" >out 2>err &
+    soon test -s stalled
+    kill "-$1" $!
+    local status=0
+    wait $! || status=$?
+    [[ $(kill -l "$status") == "$1" ]]
+    is_gone "$(cat stalled)"
+    rm stall stalled
+}
+
+grid() { jq -sc '[.[] | select(.stage == "grid" and .executor == "serial") | .size]' run/results.jsonl; }
+
+test_each_signal_keeps_what_was_finished_and_leaves_no_process() {
+    stalling
+    local command=(sweep ./stall.so "${sweep[@]:2}" --budget 300ms --seed random)
+    for signal in INT TERM KILL; do
+        cut_short $signal "${command[@]}"
+        [[ $signal == KILL ]] || has err "--resume measures the rest"
+        [[ $(grid) == "[1,10]" ]]
+        expect 0 breakeven report run --json
+        holds '(.complete | not) and (.warnings[0] | contains("incomplete"))'
+        has run/report.html "incomplete"
+        cp run/results.jsonl before
+        printf '{"type":"measu' >>run/results.jsonl
+        expect 0 breakeven "${command[@]}" --resume --json
+        holds .complete
+        [[ $(grid) == "[1,10,100,1000,10000]" ]]
+        cmp -n "$(wc -c <before)" before run/results.jsonl
+    done
+}
+
+test_finished_experiments_are_not_measured_again() {
+    stalling
+    local command=(experiments seeding ./stall.so timeline --quick --budget 2s --no-gpu --out run)
+    cut_short TERM "${command[@]}"
+    expect 0 breakeven "${command[@]}" --resume --json
+    holds '.complete and [.experiments[].name] == ["seeding", "stall", "timeline"]'
+    lacks err "measuring seeding"
+    cp run/results.jsonl before
+    expect 0 breakeven "${command[@]}" --resume
+    cmp before run/results.jsonl
+}
+
+test_an_experiment_that_was_cut_short_begins_again() {
+    local command=(experiments seeding --no-gpu --out run --resume --json)
+    expect 0 breakeven "${command[@]}"
+    sed -i '5,$d' run/results.jsonl
+    expect 0 breakeven "${command[@]}"
+    holds '.complete and (.experiments | length) == 1'
+}
+
+test_another_machine_or_other_options_are_refused_by_name() {
+    expect 0 breakeven "${sweep[@]}" --budget 100ms
+    refuses 1 "--budget was 100ms, and is now not given" "${sweep[@]}" --resume
+    refuses 1 "seed was 1, and is now 2" "${sweep[@]}" --budget 100ms --resume --seed 2
+    sed -i '1s/"model":"[^"]*"/"model":"Z80"/' run/results.jsonl
+    refuses 1 "CPU was Z80" "${sweep[@]}" --budget 100ms --resume
+    refuses 2 "--resume needs the --out folder" sweep reduce --resume
+}
+
+test_the_last_complete_run_outlives_unfinished_ones() {
+    stalling
+    expect 0 breakeven "${sweep[@]}" --budget 100ms
+    cp run/results.jsonl complete
+    for _ in 1 2; do cut_short KILL sweep ./stall.so "${sweep[@]:2}" --budget 100ms; done
+    cmp complete run/results.previous.jsonl
+    expect 0 breakeven report run/results.previous.jsonl --json
+    holds '.complete and .experiments[0].name == "reduce"'
+}
+
+test_two_runs_cannot_write_one_folder() {
+    mkdir run
+    expect 1 flock run "$BUILD/breakeven" "${sweep[@]}"
+    has err "another run is writing to 'run'"
+}
+
+# A limit on file sizes fails a write part-way, as a full disk does.
+test_a_full_disk_is_named_and_the_run_goes_on_later() {
+    (ulimit -f 3 && refuses 1 "cannot write run/results.jsonl" "${sweep[@]}" --budget 200ms)
+    expect 0 breakeven report run --json
+    holds '(.complete | not) and (.experiments[0].measurements | length) > 0'
+    expect 0 breakeven "${sweep[@]}" --budget 200ms --resume --json
+    holds '.complete and ([.measurements[].size] | max) == 10000'
+}
+
+run_tests

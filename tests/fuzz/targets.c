@@ -1,0 +1,128 @@
+#include "tests/fuzz/targets.h"
+
+#include "analysis/advice.h"
+#include "base/parse.h"
+#include "compare/present.h"
+#include "experiments/experiment.h"
+#include "kernels/workloads.h"
+#include "profile/profile.h"
+#include "report/c_header.h"
+#include "report/explorer.h"
+#include "report/exports.h"
+#include "report/machine.h"
+#include "report/report.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+static be_error error;
+
+static FILE *file_of(const char *bytes, size_t count) {
+    FILE *file = fdopen(memfd_create("case", 0), "w+");
+    fwrite(bytes, 1, count, file);
+    rewind(file);
+    return file;
+}
+
+static bool sizes(const char *bytes, size_t count) {
+    char *text = strndup(bytes, count);
+    uint64_t size = 1;
+    double ns = 0;
+    be_list list;
+    const bool is_size = be_parse_size(text, 1, BE_MAX_SIZE, &size, &error) == BE_OK,
+               is_time = be_parse_duration(text, &ns, &error) == BE_OK;
+    const bool is_list =
+        be_parse_list(text, 1, BE_MAX_SIZE, BE_STEPS_SIZES, &list, &error) == BE_OK;
+    free(text);
+    assert(size >= 1 && size <= BE_MAX_SIZE && ns >= 0 && ns <= 864e11);
+    for (size_t i = 0; is_list && i < list.count; i++)
+        assert(list.values[i] > (i ? list.values[i - 1] : 0) && list.values[i] <= BE_MAX_SIZE);
+    return is_size || is_time || is_list;
+}
+
+/* atoi takes nearly any text, so it is read but has no say. */
+static bool numbers(const char *bytes, size_t count) {
+    const struct {
+        const be_workload *workload;
+        const char *name;
+    } readers[] = {{&be_workload_reduce, "n.txt"},
+                   {&be_workload_determinant, "n.txt"},
+                   {&be_workload_atoi, "n.txt"},
+                   {&be_workload_polynomial, "n.f32"}};
+    bool accepted = false;
+    for (size_t i = 0; i < BE_COUNT(readers); i++) {
+        FILE *file = file_of(bytes, count);
+        be_input input = {0};
+        if (readers[i].workload->load(file, readers[i].name, &input, &error) == BE_OK) {
+            assert(input.size <= count);
+            accepted |= i < 2 && input.size > 0;
+        }
+        fclose(file);
+        for (size_t buffer = 0; buffer < BE_MAX_BUFFERS; buffer++)
+            free(input.data[buffer]);
+    }
+    return accepted;
+}
+
+static void compare_with_itself(const be_results *loaded) {
+    be_digest runs[2];
+    be_comparison comparison;
+    be_digest_of(loaded, "a", &runs[0], &error);
+    runs[1] = runs[0];
+    be_compare(runs, 2, &comparison, &error);
+    assert(comparison.contrasts[0].moved == 0);
+    json_t *json = be_comparison_to_json(&comparison);
+    assert(json);
+    json_decref(json);
+    be_comparison_free(&comparison);
+    be_digest_free(&runs[0]);
+}
+
+/* Whatever is read must also get through all that presents it. */
+static bool results(const char *bytes, size_t count) {
+    FILE *file = file_of(bytes, count);
+    be_results loaded;
+    be_report report;
+    const bool accepted = be_results_read(&loaded, file, "case", &error) == BE_OK;
+    if (accepted && be_report_build(&report, &loaded, NULL, be_present_study, &error) == BE_OK) {
+        be_write_explorer(file, &loaded);
+        be_write_csv(&loaded, false, file);
+        json_t *gbench = be_results_to_gbench(&loaded);
+        assert(gbench);
+        json_decref(gbench);
+        json_decref(be_machine_rows(json_object_get(loaded.header, "machine")));
+        compare_with_itself(&loaded);
+        be_report_free(&report);
+    }
+    be_results_free(&loaded);
+    fclose(file);
+    return accepted;
+}
+
+static bool profiles(const char *bytes, size_t count) {
+    FILE *file = file_of(bytes, count);
+    be_profile *profile;
+    const bool accepted =
+        be_profile_load(be_textf("/proc/self/fd/%d", fileno(file)).text, &profile, &error) == BE_OK;
+    for (size_t i = 0; accepted && i < profile->count; i++) {
+        for (uint64_t size = 1; size <= BE_MAX_SIZE; size *= 1000) {
+            be_advice advice;
+            assert(be_pick(&profile->tunings[i], size)->threads >= 1);
+            if (be_advise(&profile->tunings[i], be_profile_gpu_overheads(profile),
+                          (be_question){size, size % 7, size == 1000}, &advice, &error) == BE_OK)
+                assert(isfinite(advice.chosen.score_ns) && advice.chosen.call_ns > 0);
+        }
+    }
+    if (accepted)
+        be_write_c_header(profile, file, &error);
+    be_profile_free(profile);
+    fclose(file);
+    return accepted;
+}
+
+const fuzz_target fuzz_targets[] = {{"sizes", sizes},
+                                    {"numbers", numbers},
+                                    {"results", results},
+                                    {"profiles", profiles},
+                                    {NULL, NULL}};
