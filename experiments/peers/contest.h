@@ -33,6 +33,6 @@ typedef struct be_contests {
 } be_contests;
 
 /* Every contest that this machine's CPU count allows. */
-be_status be_contests_plan(be_bench *bench, be_contests *contests, be_error *error);
+be_status be_contests_plan(be_bench *bench, be_contests *list, be_error *error);
 
 #endif

@@ -131,6 +131,7 @@ void be_serve(int socket, be_rig *rig, const be_contest *contest, const be_playe
     be_reply reply = {0};
     reply.status = prepare(&s, rig, player, &reply);
     for (uint64_t calls; send(socket, &reply, sizeof reply, MSG_NOSIGNAL) > 0 &&
+                         reply.status == BE_OK &&
                          recv(socket, &calls, sizeof calls, MSG_WAITALL) == sizeof calls;) {
         /* The request itself disturbs a short batch, so that gets a warm-up of its own. */
         if (reply.elapsed_ns < 2e6 && !contest->gap_ns)

@@ -28,11 +28,10 @@ typedef struct be_comparison {
 } be_comparison;
 
 /* Of at least one run. Free it in any case. */
-be_status be_compare(const be_digest *runs, size_t count, be_comparison *comparison,
-                     be_error *error);
-void be_comparison_free(be_comparison *comparison);
+be_status be_compare(const be_digest *runs, size_t count, be_comparison *all, be_error *error);
+void be_comparison_free(be_comparison *all);
 
 /* The times that have grown by more than this share, on a later side or in an outlier. */
-size_t be_regressions(const be_comparison *comparison, double share);
+size_t be_regressions(const be_comparison *all, double share);
 
 #endif

@@ -23,7 +23,7 @@ static void count(const be_range *range) {
 }
 
 BE_PLUGIN = {
-    .version = BE_WORKLOAD_VERSION + (FAULT == IS_NEWER),
+    .version = BE_WORKLOAD_VERSION + (FAULT >= IS_NEWER),
     .struct_size = sizeof(be_workload),
     .name = "faulty",
     .buffers = {{BE_OUTPUT, 0, sizeof(uint64_t)}},

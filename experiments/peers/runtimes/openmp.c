@@ -2,6 +2,7 @@
 #include "peer.h"
 
 static const char *fork_and_join(const be_peer_call *call) {
+    (void)call; /* a linter without OpenMP does not see the pragma */
 #pragma omp parallel num_threads(call->threads)
     __asm__ volatile("");
     return NULL;
