@@ -6,7 +6,7 @@
 #include "report/section.h"
 
 /* Default budgets. What they leave of 3 minutes and of 30 s is for drawing and for overruns. */
-enum { BE_SUITE_SECONDS = 160, BE_QUICK_SECONDS = 25 };
+enum { BE_SUITE_SECONDS = 165, BE_QUICK_SECONDS = 24 };
 
 typedef struct be_experiment be_experiment;
 

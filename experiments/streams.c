@@ -26,7 +26,7 @@ static be_field plan_field(const be_bench *bench, uint64_t size) {
 
 static be_status measure(const be_experiment *self, be_bench *bench, be_error *error) {
     (void)self;
-    const uint64_t size = bench->quick ? 1600000 : 12800000;
+    const uint64_t size = bench->quick ? 1600000 : 8000000;
     be_problem problem;
     BE_TRY(be_balanced_polynomial(bench, size, &problem, error));
     BE_TRY(be_bench_facts(bench, json_pack("{sf}", "degree", problem.params[BE_POLYNOMIAL_DEGREE]),

@@ -12,7 +12,10 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     if (tuning && tuning->gap_ns == 0 && !tuning->cold_cache &&
         strcmp(tuning->parameters.text, be_problem_parameters(&problem).text) == 0)
         problem.tuning = tuning;
-    be_sweep sweep = {.problem = &problem};
+    /* Fresh processes take seconds, and their curve is flat: at the usual budget one sweep has it.
+     */
+    be_sweep sweep = {.problem = &problem,
+                      .cold_share = self == &be_experiment_polynomial ? 0.5 : 0.15};
     const uint64_t largest = be_problem_largest(&problem);
     if (bench->quick)
         be_list_add_range(&sweep.sizes, 1, be_ceil_div(largest, 10), BE_STEPS_DECADES);
@@ -39,7 +42,7 @@ const be_experiment be_experiment_empty = {
 const be_experiment be_experiment_determinant = {
     .name = "determinant",
     .question = "How many 3×3 determinants does it take for threads or the GPU to pay?",
-    .seconds = 20,
+    .seconds = 19,
     .workload = &be_workload_determinant,
     .measure = measure,
 };
@@ -47,7 +50,7 @@ const be_experiment be_experiment_determinant = {
 const be_experiment be_experiment_reduce = {
     .name = "reduce",
     .question = "From what size does a sum, which is bound by memory, pay in parallel?",
-    .seconds = 20,
+    .seconds = 17,
     .workload = &be_workload_reduce,
     .measure = measure,
 };
@@ -55,7 +58,7 @@ const be_experiment be_experiment_reduce = {
 const be_experiment be_experiment_polynomial = {
     .name = "polynomial",
     .question = "From what size does work that is bound by arithmetic pay in parallel?",
-    .seconds = 20,
+    .seconds = 23,
     .workload = &be_workload_polynomial,
     .measure = measure,
 };
@@ -63,7 +66,7 @@ const be_experiment be_experiment_polynomial = {
 const be_experiment be_experiment_atoi = {
     .name = "atoi",
     .question = "From how many records does parsing integers pay in parallel?",
-    .seconds = 18,
+    .seconds = 13,
     .workload = &be_workload_atoi,
     .measure = measure,
 };
@@ -71,7 +74,7 @@ const be_experiment be_experiment_atoi = {
 const be_experiment be_experiment_canny = {
     .name = "canny",
     .question = "From what size of picture does finding edges pay in parallel?",
-    .seconds = 24,
+    .seconds = 28,
     .workload = &be_workload_canny,
     .measure = measure,
 };

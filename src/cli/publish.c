@@ -46,13 +46,16 @@ static void print_text(const be_report *report, const cli_publication *how) {
         printf("The profile is %s\n", how->profile);
 }
 
-static be_status outcome(const be_report *report, const cli_publication *how, be_error *error) {
+static void print_failures(const be_report *report) {
     fflush(stdout);
-    const be_canvas *canvas = &report->canvas;
     const json_t *failure;
     BE_JSON_EACH(failure, report->failures) {
         fprintf(stderr, "breakeven: %s\n", json_string_value(failure));
     }
+}
+
+static be_status outcome(const be_report *report, const cli_publication *how, be_error *error) {
+    const be_canvas *canvas = &report->canvas;
     if (canvas->status != BE_OK) {
         const be_status status =
             BE_FAIL(error, BE_FAILED, "%s. The data is kept: 'breakeven report %s' draws it later.",
@@ -79,6 +82,7 @@ be_status cli_publish(const be_results *results, const cli_publication *how, be_
         print_text(&report, how);
     else if (cli_print_json(report_to_json(&report, how), error) != BE_OK)
         status = BE_FAILED;
+    print_failures(&report);
     if (status == BE_OK)
         status = outcome(&report, how, error);
     be_report_free(&report);

@@ -22,6 +22,7 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
     /* Sizes that were asked for by name outrank a budget that was not. */
     be_sweep sweep = {.problem = problem,
                       .sizes = options->sizes,
+                      .cold_share = 0.4,
                       .every_size = options->sizes.count && options->budget_ns == 0};
     if (!sweep.sizes.count)
         be_list_add_range(&sweep.sizes, 1, be_problem_largest(problem), BE_STEPS_SIZES);

@@ -5,14 +5,15 @@
 
 #include <math.h>
 
-static const double grid_share = 0.6; /* of a sweep's time; the rest refines and confirms */
-static const double cold_share = 0.4; /* the most that fresh processes may take */
+/* Of a sweep's time. The rest is for sizes whose fewest rounds take longer, and for refining. */
+static const double grid_share = 0.5;
 
-/* The grid is worth a small overrun, which later experiments make up for. */
-static bool fits_budget(const be_bench *bench, const be_sweep *sweep, size_t at,
-                        const double *least_ns, double budget_ns) {
-    return sweep->every_size || be_next_cost_ns(&sweep->sizes, at, least_ns) <
-                                    be_bench_left_ns(bench) + fmax(budget_ns / 5, 50e6);
+static be_status pass_over(be_bench *bench, be_sweep *sweep, size_t at, const be_race *race,
+                           be_error *error) {
+    uint64_t *size = &sweep->sizes.values[at];
+    memmove(size, size + 1, (--sweep->sizes.count - at) * sizeof *size);
+    return be_journal_note(bench->journal, BE_UNAVAILABLE, be_race_subject(race).text,
+                           "the time went to the largest size; raise --budget", error);
 }
 
 static be_status skip_rest(be_bench *bench, be_sweep *sweep, size_t at, const be_race *race,
@@ -55,8 +56,16 @@ static be_status run_grid(be_bench *bench, be_sweep *sweep, be_pair serves, doub
                         .budget_ns = grid_left_ns * be_share_of_rest(&sweep->sizes, at),
                         .profile = at == 0 || at + 1 == sweep->sizes.count,
                         .serves = serves};
-        if (!serves.challenger && !fits_budget(bench, sweep, at, least_ns, budget_ns))
+        const be_grid_step step =
+            serves.challenger || sweep->every_size
+                ? BE_GRID_RACE
+                : be_grid_next(&sweep->sizes, at, least_ns, be_bench_left_ns(bench), budget_ns);
+        if (step == BE_GRID_END)
             return skip_rest(bench, sweep, at, &race, "no time is left; raise --budget", error);
+        if (step == BE_GRID_PASS) {
+            BE_TRY(pass_over(bench, sweep, at--, &race, error));
+            continue;
+        }
         be_error cause;
         const be_status status = be_race_run(bench, &race, &sweep->field, &cause);
         if (status == BE_UNAVAILABLE)
@@ -70,7 +79,10 @@ static be_status run_grid(be_bench *bench, be_sweep *sweep, be_pair serves, doub
 
 static be_status run_stage(be_bench *bench, be_sweep *sweep, be_pair serves, be_error *error) {
     double least_ns[BE_MAX_LIST] = {0};
+    const double refining_ns = serves.challenger ? 0 : BE_REFINING_SHARE * be_bench_left_ns(bench);
     BE_TRY(run_grid(bench, sweep, serves, least_ns, error));
+    /* A grid without verdicts answers nothing, so this is worth an overrun. */
+    bench->deadline_ns = be_now_ns() + (int64_t)fmax(be_bench_left_ns(bench), refining_ns);
     return be_refine(bench, sweep, least_ns, error);
 }
 
@@ -78,7 +90,7 @@ static be_status run_stage(be_bench *bench, be_sweep *sweep, be_pair serves, be_
  * share of the time allows. Their rivals are serial and each CPU executor's widest entry.
  */
 static be_status run_cold(be_bench *bench, const be_sweep *sweep, int entrant, be_error *error) {
-    const double budget_ns = be_bench_left_ns(bench) * cold_share;
+    const double budget_ns = be_bench_left_ns(bench) * sweep->cold_share;
     const double size_ns = BE_MIN_SAMPLES * bench->rig->gpu.process_ns;
     const char *name = sweep->field.at[entrant].config.executor->name;
     if (2 * size_ns > budget_ns && !sweep->every_size)

@@ -8,8 +8,9 @@
 typedef struct be_sweep {
     const be_problem *problem;
     be_list sizes;
-    be_field field;  /* entry 0 is serial */
-    bool every_size; /* go through the whole grid even if the budget runs out */
+    be_field field;    /* entry 0 is serial */
+    bool every_size;   /* go through the whole grid even if the budget runs out */
+    double cold_share; /* of the budget, the most that fresh processes may take */
 } be_sweep;
 
 /* What the journal's study holds already is not raced again. */

@@ -16,14 +16,15 @@ __attribute__((constructor)) static void on_load(void) {
 
 /* When it races, every range writes its own count over the one total. */
 static void count(const be_range *range) {
+    const int fault = FAULT;
     volatile uint64_t *total = range->buffers[0];
-    if (FAULT == CRASHES && range->job->size > 100)
+    if (fault == CRASHES && range->job->size > 100)
         raise(SIGABRT);
-    *total = FAULT == RACES ? range->end - range->begin : 1;
+    *total = fault == RACES ? range->end - range->begin : 1;
 }
 
 BE_PLUGIN = {
-    .version = BE_WORKLOAD_VERSION + (FAULT >= IS_NEWER),
+    .version = BE_WORKLOAD_VERSION + (FAULT == IS_NEWER),
     .struct_size = sizeof(be_workload),
     .name = "faulty",
     .buffers = {{BE_OUTPUT, 0, sizeof(uint64_t)}},

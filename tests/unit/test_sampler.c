@@ -1,4 +1,5 @@
 /* The sampler on a fake clock. */
+#include "measure/grid.h"
 #include "measure/sampler.h"
 #include "tests/support/support.h"
 
@@ -161,8 +162,46 @@ static void slow_switches_happen_once_a_round(void **state) {
     assert_int_equal(world.switches, contenders[0].samples.count);
 }
 
+/* A race costs 0.1 s, and 1 s more for each million items. */
+static be_list sizes_raced(double budget_s, double *spent_s) {
+    be_list sizes = {0}, raced = {0};
+    be_list_add_range(&sizes, 1000, 10000000, BE_STEPS_SIZES);
+    double least_ns[BE_MAX_LIST];
+    *spent_s = 0;
+    for (size_t i = 0; i < sizes.count; i++) {
+        be_list ahead = raced;
+        for (size_t k = i; k < sizes.count; k++)
+            be_list_add(&ahead, sizes.values[k]);
+        const be_grid_step step = be_grid_next(&ahead, raced.count, least_ns,
+                                               1e9 * (budget_s - *spent_s), 1e9 * budget_s);
+        if (step == BE_GRID_END)
+            break;
+        if (step == BE_GRID_RACE) {
+            least_ns[raced.count] = 1e8 + 1e3 * sizes.values[i];
+            *spent_s += least_ns[raced.count] / 1e9;
+            be_list_add(&raced, sizes.values[i]);
+        }
+    }
+    return raced;
+}
+
+static void a_short_budget_goes_to_the_largest_size(void **state) {
+    double spent_s;
+    assert_int_equal(sizes_raced(30, &spent_s).count, 13);
+    const be_list raced = sizes_raced(19, &spent_s);
+    assert_int_equal(raced.count, 12);
+    assert_int_equal(raced.values[10], 2000000);
+    assert_int_equal(raced.values[11], 10000000);
+    for (int budget_s = 2; budget_s < 30; budget_s++) {
+        const be_list some = sizes_raced(budget_s, &spent_s);
+        assert_true(spent_s <= 1.125 * budget_s);
+        assert_int_equal(some.values[some.count - 1] == 10000000, budget_s >= 12);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_short_budget_goes_to_the_largest_size),
         cmocka_unit_test(short_calls_are_batched_and_warmed_up),
         cmocka_unit_test(the_budget_stops_noisy_sampling),
         cmocka_unit_test(shuffled_rounds_cancel_drift),
