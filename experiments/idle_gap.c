@@ -4,6 +4,7 @@
 #include "measure/race.h"
 #include "report/lines.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const double gaps_ns[] = {1e3, 1e4, 3e4, 1e5, 3e5, 1e6, 3e6, 1e7};
@@ -34,8 +35,10 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     return BE_OK;
 }
 
+/* Reading the clock stretches the shortest gaps, which would make it seem more than there are. */
 static double cpus_burnt(const be_measurement *m) {
-    return m->samples.busy_cpus * m->time.median / (strtod(m->group, NULL) + m->time.median);
+    const double period_ns = strtod(m->group, NULL) + m->time.median;
+    return fmin(m->samples.busy_cpus * m->time.median / period_ns, m->config.threads);
 }
 
 static void present(be_section *section) {

@@ -4,20 +4,40 @@
 
 #include <math.h>
 
-be_model be_model_fit(const double *sizes, const double *times_ns, size_t count) {
-    /* Least squares on overhead * u + item * v = 1, where u = 1 / time and v = size / time. */
-    double u = 0, v = 0, uu = 0, uv = 0, vv = 0;
+/* A point that is off by more than this pulls no harder for it. */
+static const double ordinary_error = 0.05;
+
+enum { REFITS = 20 };
+
+/* Least squares on the errors, each divided by its scale. */
+static be_model fit_scaled(const double *sizes, const double *times_ns, const double *scales_ns,
+                           size_t count) {
+    double ut = 0, vt = 0, uu = 0, uv = 0, vv = 0;
     for (size_t i = 0; i < count; i++) {
-        const double ui = 1 / times_ns[i], vi = sizes[i] / times_ns[i];
-        u += ui, v += vi, uu += ui * ui, uv += ui * vi, vv += vi * vi;
+        const double u = 1 / scales_ns[i], v = sizes[i] * u, t = times_ns[i] * u;
+        ut += u * t, vt += v * t, uu += u * u, uv += u * v, vv += v * v;
     }
     const double determinant = uu * vv - uv * uv;
-    be_model model = {.overhead_ns = (u * vv - v * uv) / determinant,
-                      .item_ns = (v * uu - u * uv) / determinant};
+    const be_model model = {.overhead_ns = (ut * vv - vt * uv) / determinant,
+                            .item_ns = (vt * uu - ut * uv) / determinant};
     if (!(determinant > 1e-12 * uu * vv) || model.item_ns < 0)
-        model = (be_model){.overhead_ns = u / uu};
-    else if (model.overhead_ns < 0)
-        model = (be_model){.item_ns = v / vv};
+        return (be_model){.overhead_ns = ut / uu};
+    return model.overhead_ns < 0 ? (be_model){.item_ns = vt / vv} : model;
+}
+
+/* Plain least squares would follow the few smallest sizes, at which a call has too few items for
+ * all its threads or streams, and so less overhead. */
+be_model be_model_fit(const double *sizes, const double *times_ns, size_t count) {
+    be_model model = fit_scaled(sizes, times_ns, times_ns, count);
+    for (int refit = 0; refit < REFITS; refit++) {
+        double scales_ns[BE_MAX_SAMPLES];
+        for (size_t i = 0; i < count; i++) {
+            const double ratio =
+                fmax(1e-3, (model.overhead_ns + model.item_ns * sizes[i]) / times_ns[i]);
+            scales_ns[i] = times_ns[i] * sqrt(ratio * fmax(fabs(log(ratio)), ordinary_error));
+        }
+        model = fit_scaled(sizes, times_ns, scales_ns, count);
+    }
 
     double errors[BE_MAX_SAMPLES];
     for (size_t i = 0; i < count; i++) {

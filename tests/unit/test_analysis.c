@@ -174,6 +174,10 @@ static void the_model_recovers_overhead_and_rate(void **state) {
     assert_near(model.overhead_ns, 900, 18);
     assert_near(model.item_ns, 0.25, 0.005);
     assert_near(model.typical_error, 0.0135, 0.007); /* the median of |N(0, 0.02)| */
+    times_ns[0] /= 4, times_ns[1] /= 2;
+    model = be_model_fit(sizes, times_ns, 25);
+    assert_near(model.overhead_ns, 900, 45);
+    assert_near(model.worst_error, 3, 0.3);
     model = be_model_fit((double[]){1, 10, 100}, (double[]){52, 50, 48}, 3);
     assert_near(model.item_ns, 0, 0);
     assert_near(model.overhead_ns, 50, 0.2);
