@@ -125,10 +125,13 @@ static void present(be_section *section) {
                                            .colour = m->config.executor->colour,
                                            .value = m->time});
         be_row(rows, "%s\t%s\t%s", m->label, be_format_time(m->time).text, lost.text);
-        if (strstr(m->label, "spinning") || strcmp(m->label, "create a thread") == 0 ||
-            strcmp(m->label, context_label) == 0)
-            be_headline(section, "to %s takes %s, the time of %s determinants", m->label, time.text,
-                        lost.text);
+        const bool chief = strstr(m->label, "spinning") ||
+                           strcmp(m->label, "create a thread") == 0 ||
+                           strcmp(m->label, context_label) == 0;
+        if (chief || strstr(m->label, "sleeping") || strstr(m->label, "clock"))
+            (chief ? be_headline : be_remark)(section,
+                                              "to %s takes %s, the time of %s determinants",
+                                              m->label, time.text, lost.text);
     }
     be_remark(section, "one 3×3 determinant takes %s, in cache and on one thread",
               be_format_ns(determinant_ns).text);

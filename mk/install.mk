@@ -26,7 +26,7 @@ $(BUILD)/libbreakeven.a: $(BUILD)/public.o
 $(BUILD)/$(SHARED): $(BUILD)/public.o
 	$(call SAY,link) $(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $< $(PUBLIC_LIBS)
 
-at = $(call quote,$(DESTDIR)$1)
+at = $(if $(filter /%,$(firstword $1)),$(call quote,$(DESTDIR)$1),$(error '$1' is not an absolute path; for ~ write $$HOME))
 
 .PHONY: install uninstall dist
 install: all

@@ -183,6 +183,18 @@ static double present_misses(const be_section *section, int place, int method, b
     return worst;
 }
 
+static be_text budgets_tried(const be_study *study, int place) {
+    uint64_t least = UINT64_MAX, most = 0;
+    BE_EACH_MEASUREMENT(m, study) {
+        if (strcmp(m->group, place_names[place]) == 0 &&
+            strcmp(m->label, method_names[METHODS - 1]) == 0)
+            least = BE_MIN(least, m->size), most = BE_MAX(most, m->size);
+    }
+    return least == most ? be_textf("a budget of %s", be_format_ns((double)most).text)
+                         : be_textf("budgets of %s to %s", be_format_ns((double)least).text,
+                                    be_format_ns((double)most).text);
+}
+
 static void present(be_section *section) {
     be_lines misses = {.x = {.label = "budget", .unit = BE_UNIT_NS},
                        .y = {.label = "a call's miss, either way", .unit = BE_UNIT_PERCENT},
@@ -196,11 +208,11 @@ static void present(be_section *section) {
         if (isfinite(worst[SCALED] + worst[FITTED] + worst[CLOCKED]))
             be_headline(
                 section,
-                "on the %s, the median call misses budgets of %s to %s by up to %s%% with a "
+                "on the %s, the median call misses %s by up to %s%% with a "
                 "refined fit, %s%% by watching a clock, and %s%% if scaled from one short call",
-                place_names[place], be_format_ns(misses.x.min).text,
-                be_format_ns(misses.x.max).text, be_format_number(worst[FITTED]).text,
-                be_format_number(worst[CLOCKED]).text, be_format_number(worst[SCALED]).text);
+                place_names[place], budgets_tried(section->study, place).text,
+                be_format_number(worst[FITTED]).text, be_format_number(worst[CLOCKED]).text,
+                be_format_number(worst[SCALED]).text);
         present_fit(section, place, &fits);
     }
     be_lines_draw(&misses, section, "miss", "How far a call misses its budget; the line marks 2%");

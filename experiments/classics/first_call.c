@@ -204,6 +204,8 @@ static void present(be_section *section) {
     be_remark(section, "a host timer around the launches, with no synchronise, shows %s",
               chart.rows[3].note.text);
     present_orders(section);
+    be_remark(section, "ending the process, and CUDA with it, takes %s",
+              be_format_ns(median_of(section, 0, EXIT)).text);
 }
 
 const be_experiment be_experiment_first_call = {

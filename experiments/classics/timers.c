@@ -95,8 +95,19 @@ static be_status measure_work(const be_lab *lab, int work, double budget_ns, be_
                             work == FIRST_LAUNCH ? 0 : budget_ns, error);
 }
 
+/* This one also loads the module that all the copies are in, and so happens only once. */
+static be_status time_very_first_launch(const be_lab *lab, be_error *error) {
+    const int64_t start_ns = be_now_ns();
+    BE_TRY(BE_LAUNCH(lab, error, hello, 0, lab->notes));
+    BE_TRY(be_lab_wait(lab, error));
+    return be_bench_facts(lab->bench,
+                          json_pack("{sf}", "very_first_launch_ns", be_since_ns(start_ns)), error);
+}
+
 static be_status measure_in(be_lab *lab, be_error *error) {
     be_bench *bench = lab->bench;
+    if (lab->gpu)
+        BE_TRY(time_very_first_launch(lab, error));
     for (be_timer timer = 0; timer < (lab->gpu ? BE_TIMERS : BE_TIMER_EVENTS); timer++) {
         double step_ns, read_ns;
         BE_TRY(be_timer_probe(lab, timer, &step_ns, &read_ns, error));
@@ -107,8 +118,7 @@ static be_status measure_in(be_lab *lab, be_error *error) {
     }
     BE_TRY(be_bench_facts(bench, json_pack("{si}", "threads", (int)bench->rig->machine.usable_cpus),
                           error));
-    if (lab->gpu)
-        BE_TRY(BE_LAUNCH(lab, error, hello, 0, lab->notes));
+
     const int works = lab->gpu ? WORKS : FIRST_LAUNCH;
     for (int work = 0; work < works; work++)
         BE_TRY(measure_work(lab, work, be_bench_left_ns(bench) / (works - work), error));
@@ -126,6 +136,11 @@ static be_text reading(const be_section *section, int work, be_timer timer) {
     return !m                   ? be_textf("no reading")
            : m->time.median < 1 ? be_textf("0")
                                 : be_format_ns(m->time.median);
+}
+
+/* A work's timers are recorded in order. */
+static bool is_recorded(const be_section *section, int work, be_timer last) {
+    return be_study_find(section->study, work_names[work], be_timer_names[last]) != NULL;
 }
 
 static bool plot(be_section *section, int first, int end, const char *topic, const char *title) {
@@ -165,7 +180,8 @@ static void present(be_section *section) {
     const double threads = be_json_number_at(section->study->facts, "threads");
     const be_text busy = be_textf("%.0f thread%s busy for 2 ms", threads, threads == 1 ? "" : "s");
     if (!plot(section, SLEEP, FIRST_LAUNCH, "host",
-              be_textf("A sleep, and %s, by each timer", busy.text).text))
+              be_textf("A sleep, and %s, by each timer", busy.text).text) ||
+        !is_recorded(section, BUSY, BE_TIMER_THREAD))
         return;
     tabulate(section);
     be_headline(section,
@@ -179,14 +195,19 @@ static void present(be_section *section) {
               reading(section, BUSY, BE_TIMER_CLOCK).text,
               reading(section, BUSY, BE_TIMER_THREAD).text);
     if (!plot(section, FIRST_LAUNCH, WORKS, "kernel",
-              "A kernel that writes 11 bytes, by each timer"))
+              "A kernel that writes 11 bytes, by each timer") ||
+        !is_recorded(section, AVERAGED, BE_TIMER_IN_KERNEL))
         return;
     be_remark(section,
               "a host timer shows %s for the hello kernel without a synchronise, which is only the "
-              "launch; %s with one; and %s on a kernel's first launch",
+              "launch; %s with one; and %s on a kernel's first launch, once its module is loaded",
               reading(section, NO_SYNCHRONISE, BE_TIMER_MONOTONIC).text,
               reading(section, SYNCHRONISE, BE_TIMER_MONOTONIC).text,
               reading(section, FIRST_LAUNCH, BE_TIMER_MONOTONIC).text);
+    const double very_first_ns = be_json_number_at(section->study->facts, "very_first_launch_ns");
+    if (very_first_ns > 0)
+        be_remark(section, "the very first launch, which loads the module too, took %s",
+                  be_format_ns(very_first_ns).text);
     be_remark(section,
               "events show %s for one warm launch and %s each for 100 in a row; the kernel's own "
               "clock shows %s",

@@ -30,14 +30,14 @@ static const be_measurement *fastest(const podium *all, const be_executor *excep
     return best;
 }
 
-/* The rival is the best of another executor. One that was dropped early has lost clearly. */
+/* The rival is the best of another executor. All have had the same rounds. */
 static json_t *cell_of(const podium *all, unsigned degree) {
     const be_measurement *best = fastest(all, NULL), *rival = fastest(all, best->config.executor);
-    const bool clear = !rival || rival->samples.count < best->samples.count ||
-                       be_ratio_side(be_duel_of(rival, best).ratio) > 0;
-    return json_pack("{sI si ss ss sf ss? sb sb sf}", "size", (json_int_t)best->size, "degree",
-                     (int)degree, "executor", best->config.executor->name, "label",
-                     be_config_label(&best->config).text, "median_ns", best->time.median, "rival",
+    const bool clear = rival && be_ratio_side(be_duel_of(rival, best).ratio) > 0;
+    return json_pack("{sI si si ss ss sf ss? sb sb sf}", "size", (json_int_t)best->size, "threads",
+                     (int)best->config.threads, "degree", (int)degree, "executor",
+                     best->config.executor->name, "label", be_config_label(&best->config).text,
+                     "median_ns", best->time.median, "rival",
                      rival ? rival->config.executor->name : NULL, "clear", clear, "disturbed",
                      be_is_disturbed(&best->samples), "serial_ns", all->at[0].time.median);
 }
@@ -68,7 +68,7 @@ static be_status race_column(be_bench *bench, be_field *field, uint64_t size, do
         be_race race = {.problem = &problem,
                         .size = size,
                         .budget_ns = budget_ns / (double)(size_t)BE_COUNT(degrees),
-                        .drop_losers = true,
+
                         .receive = receive,
                         .receiver = &all};
         BE_TRY(be_race_try(bench, &race, field, error));
@@ -89,6 +89,8 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     const be_problem problem = be_problem_of(&be_workload_polynomial, bench->seed, bench->isa);
     be_field field = plan_field(bench);
     BE_TRY(be_field_admit(bench, &problem, &field, error));
+    if (bench->rig->machine.usable_cpus < 2 && !bench->rig->gpu.api)
+        return BE_FAIL(error, BE_UNAVAILABLE, "with one CPU and no GPU, serial has no rival");
     be_list sizes = {0};
     be_list_add_range(&sizes, 10, bench->quick ? 100000 : 1000000, BE_STEPS_DECADES);
     be_list_add(&sizes, bench->quick ? 100000 : 5000000);
@@ -140,6 +142,8 @@ static void present(be_section *section) {
                "items\tdegree\tfastest\tits time\tserial's time\tlead over the next executor"),
            *cell;
     const char *name;
+    size_t unjudged = 0;
+    bool beyond_threads = false;
     json_object_foreach(section->study->facts, name, cell) {
         const be_executor *executor = be_executor_find(be_json_string_at(cell, "executor"));
         const double size = be_json_number_at(cell, "size"),
@@ -150,6 +154,10 @@ static void present(be_section *section) {
             continue;
         const char *label = be_json_string_at(cell, "label");
         const bool disturbed = json_is_true(json_object_get(cell, "disturbed"));
+        unjudged += disturbed;
+        const double threads = be_json_number_at(cell, "threads");
+        beyond_threads |=
+            executor == &be_executor_pool && threads > 0 && serial_ns / best_ns > 1.2 * threads;
         be_cells_add(
             &map, (be_cell){.x = size,
                             .y = degree * operations_a_byte,
@@ -167,6 +175,12 @@ static void present(be_section *section) {
     }
     for (const be_executor *const *executor = be_executors; *executor; executor++)
         summarise(section, *executor);
+    if (unjudged)
+        be_headline(section, "%zu of %zu cases have no winner, as the machine was disturbed",
+                    unjudged, map.count);
+    if (beyond_threads)
+        be_remark(section, "a pool can gain more than its number of threads, since each core "
+                           "brings a cache of its own");
     if (map.count)
         be_remark(section, "the work is the polynomial, with its degree as the dial; one-off costs "
                            "are not counted, and a GPU copies from pinned memory");

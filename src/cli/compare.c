@@ -36,6 +36,7 @@ static be_status load_all(const shelf *all, size_t named, size_t *count, be_erro
     be_pool_destroy(pool);
     for (size_t i = 0; i < named; i++) {
         if (!*all->errors[i].message) {
+            all->runs[i].number = i + 1;
             all->runs[(*count)++] = all->runs[i];
             continue;
         }
@@ -101,6 +102,11 @@ static be_status outcome(const cli_options *options, const be_comparison *compar
             return BE_FAIL(error, BE_FAILED, "%s and %s have no %smeasurement in common",
                            contrast->before->name.text, contrast->after->name.text,
                            contrast->count ? "undisturbed " : "");
+        if (options->fail_above > 0 && 4 * contrast->lost_curves > contrast->curves)
+            return BE_FAIL(
+                error, BE_FAILED,
+                "%s lacks over a quarter of what %s measured, so it cannot pass --fail-above",
+                contrast->after->name.text, contrast->before->name.text);
     }
     if (options->fail_above == 0)
         return BE_OK;
@@ -119,7 +125,7 @@ static be_status compare(const cli_options *options, const be_digest *runs, size
                          const char *folder, be_error *error) {
     be_comparison comparison;
     int lock = -1;
-    be_status status = be_compare(runs, count, &comparison, error);
+    be_status status = be_compare(runs, count, options->fail_above > 0, &comparison, error);
     if (status == BE_OK)
         status = be_make_folder(folder, error);
     if (status == BE_OK)

@@ -138,7 +138,8 @@ static be_status run_programme(const cli_options *options, programme *chosen, be
     const double usual_ns =
         1e9 * seconds * (options->quick ? (double)BE_QUICK_SECONDS / BE_SUITE_SECONDS : 1);
     const cli_publication how = {.folder = options->out ? options->out : "plots/local",
-                                 .json = options->json};
+                                 .json = options->json,
+                                 .in_full = options->operand_count > 0};
     cli_session session;
     BE_TRY(cli_session_open(&session, options, how.folder, true,
                             options->budget_ns > 0 ? options->budget_ns : usual_ns, error));

@@ -2,9 +2,14 @@
 #include "report/c_header.h"
 #include "report/exports.h"
 
+#include <unistd.h>
+
 enum { CSV, GBENCH, C_HEADER };
 
 static be_status export_profile(const char *path, be_error *error) {
+    if (path && access(be_pathf("%s/" BE_RESULTS_FILE, path).text, F_OK) == 0)
+        return BE_FAIL(error, BE_INVALID,
+                       "--format c needs a profile, and '%s' is a results folder", path);
     be_profile *profile;
     be_status status = be_profile_load(path, &profile, error);
     if (status == BE_UNAVAILABLE)

@@ -9,6 +9,7 @@ typedef struct cli_publication {
     const char *profile; /* where tunings were saved, or NULL */
     bool json;
     bool one_study; /* print its tables too, and its JSON at the top level */
+    bool in_full;   /* print every sentence, and not only the headlines */
     bool redraw;    /* the plots are the point, and failures on record are not this command's */
 } cli_publication;
 

@@ -1,8 +1,21 @@
 #include "cli/command.h"
 #include "cli/publish.h"
+#include "report/page.h"
 
 #include <libgen.h>
+#include <stdlib.h>
 #include <unistd.h>
+
+static be_status redraw(const be_results *results, cli_publication how, be_error *error) {
+    const be_path page = be_pathf("%s/" BE_REPORT_FILE, how.folder);
+    if (access(page.text, F_OK) != 0 || system("command -v gnuplot >/dev/null") == 0)
+        return cli_publish(results, &how, error);
+    how.folder = NULL;
+    BE_TRY(cli_publish(results, &how, error));
+    return BE_FAIL(error, BE_FAILED,
+                   "gnuplot is not installed, so %s and the plots are left as they were",
+                   page.text);
+}
 
 static be_status run(const cli_options *options, be_error *error) {
     be_path path = be_results_path(options->operands[0]);
@@ -14,7 +27,7 @@ static be_status run(const cli_options *options, be_error *error) {
     if (status == BE_OK)
         status = be_folder_lock(how.folder, &lock, error);
     if (status == BE_OK)
-        status = cli_publish(&results, &how, error);
+        status = redraw(&results, how, error);
     if (lock >= 0)
         close(lock);
     be_results_free(&results);

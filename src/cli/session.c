@@ -1,5 +1,7 @@
 #include "cli/session.h"
 
+#include "base/random.h"
+#include "exec/plugin.h"
 #include "results/fingerprint.h"
 #include "results/traits.h"
 
@@ -46,12 +48,26 @@ be_path cli_command_line(const cli_options *options) {
     return line;
 }
 
+static json_t *digest_of_file(const char *path) {
+    FILE *file = fopen(path, "re");
+    uint64_t digest = 0;
+    for (int byte; file && (byte = getc(file)) != EOF;)
+        digest = be_mix(digest + (uint64_t)byte + 1);
+    if (file)
+        fclose(file);
+    return json_sprintf("build %016llx", (unsigned long long)digest);
+}
+
 /* A file that has changed under its name is another option. */
 static json_t *options_of(const cli_options *options) {
     json_t *given = json_copy(options->given);
     struct stat input;
     if (options->input && stat(options->input, &input) == 0)
         json_object_set_new(given, "the input's bytes", json_integer(input.st_size));
+    for (size_t i = 0; i < options->operand_count; i++)
+        if (be_is_plugin(options->operands[i]))
+            json_object_set_new(given, be_textf("plug-in %zu", i + 1).text,
+                                digest_of_file(options->operands[i]));
     return given;
 }
 

@@ -8,7 +8,7 @@
 /* What the child has to tell, even after a crash. */
 typedef struct news {
     be_text activity;
-    bool gpu_hung;
+    bool gpu_hung, unwritable;
 } news;
 
 typedef struct assignment {
@@ -34,6 +34,7 @@ static be_status measure_in_child(void *context, void *reply, be_error *error) {
     }
     const be_status status = job->study->measure(job->study->context, bench, error);
     job->told->gpu_hung = bench->rig->gpu.hung;
+    job->told->unwritable = bench->journal->unwritable;
     be_gpu_stop(&bench->rig->gpu);
     return status;
 }
@@ -64,6 +65,9 @@ static be_status attempt(cli_session *session, const cli_study *study, be_child 
     cli_progress_clear(&session->progress);
     if (ended.interruption)
         end_by_signal(session, ended.interruption);
+    if (told.unwritable && status != BE_OK)
+        return BE_FAIL(error, BE_FAILED, "%s. What was finished is kept%s.", cause.message,
+                       session->resumable ? ", and --resume measures the rest" : "");
     BE_TRY(be_journal_reload(&session->journal, error));
     if (child->hung || told.gpu_hung)
         be_gpu_give_up(&session->rig.gpu);

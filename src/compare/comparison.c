@@ -1,6 +1,7 @@
 #include "compare/comparison.h"
 
 #include "report/machine.h"
+#include "results/traits.h"
 
 #include <stdlib.h>
 
@@ -20,9 +21,32 @@ static be_status join_group(be_comparison *all, const be_digest *run, be_error *
     return BE_OK;
 }
 
+static bool are_set_alike(const be_digest *a, const be_digest *b) {
+    json_t *both = json_pack("[OO]", a->header, b->header), *differences = be_differences(both),
+           *difference;
+    bool alike = true;
+    BE_JSON_EACH(difference, differences) {
+        alike &= strcmp(be_json_string_at(difference, "what"), "host") == 0;
+    }
+    json_decref(differences);
+    json_decref(both);
+    return alike;
+}
+
+/* Boyer and Moore's majority vote. */
+static const be_digest *most_typical(const be_group *group) {
+    const be_digest *leader = group->runs[0];
+    for (size_t i = 1, lead = 1; i < group->count; i++) {
+        leader = lead ? leader : group->runs[i];
+        lead = are_set_alike(leader, group->runs[i]) ? lead + 1 : lead - 1;
+    }
+    return leader;
+}
+
 /* Drift alone moves under 5% of a run's rows. */
 static be_status find_outliers(be_group *group, be_error *error) {
-    BE_TRY(be_digest_merge(group->runs, group->count, &group->median, error));
+    group->typical = most_typical(group);
+    BE_TRY(be_digest_merge(group->runs, group->count, group->typical, &group->median, error));
     group->outliers = calloc(group->count, sizeof *group->outliers);
     if (!group->outliers)
         return BE_NO_MEMORY(error);
@@ -30,6 +54,7 @@ static be_status find_outliers(be_group *group, be_error *error) {
         be_contrast contrast;
         const be_status status =
             be_contrast_of(&group->median, group->runs[i], group->count, &contrast, error);
+        group->unjudged += contrast.judged == 0;
         if (status == BE_OK && 20 * contrast.moved > contrast.judged)
             group->outliers[group->outlier_count++] = contrast;
         else
@@ -39,8 +64,10 @@ static be_status find_outliers(be_group *group, be_error *error) {
     return BE_OK;
 }
 
-be_status be_compare(const be_digest *runs, size_t count, be_comparison *all, be_error *error) {
+be_status be_compare(const be_digest *runs, size_t count, bool each, be_comparison *all,
+                     be_error *error) {
     *all = (be_comparison){.runs = runs,
+                           .by_groups = !each && count > BE_MAX_SIDES,
                            .run_count = count,
                            .groups = calloc(count, sizeof *all->groups),
                            .sides = calloc(count, sizeof *all->sides),
@@ -51,9 +78,9 @@ be_status be_compare(const be_digest *runs, size_t count, be_comparison *all, be
         BE_TRY(join_group(all, &runs[i], error));
     for (size_t i = 0; i < all->group_count; i++)
         BE_TRY(find_outliers(&all->groups[i], error));
-    all->side_count = count <= BE_MAX_SIDES ? count : all->group_count;
+    all->side_count = all->by_groups ? all->group_count : count;
     for (size_t i = 0; i < all->side_count; i++)
-        all->sides[i] = count <= BE_MAX_SIDES ? &runs[i] : &all->groups[i].median;
+        all->sides[i] = all->by_groups ? &all->groups[i].median : &runs[i];
     for (size_t i = 1; i < all->side_count; i++)
         BE_TRY(be_contrast_of(all->sides[0], all->sides[i], all->side_count - 1,
                               &all->contrasts[i - 1], error));
@@ -75,17 +102,11 @@ void be_comparison_free(be_comparison *all) {
     free(all->contrasts);
 }
 
-static size_t regressions_in(const be_contrast *contrasts, size_t count, double share) {
+size_t be_regressions(const be_comparison *all, double share) {
     size_t found = 0;
-    for (const be_contrast *contrast = contrasts; contrast < contrasts + count; contrast++)
+    for (const be_contrast *contrast = all->contrasts;
+         contrast < all->contrasts + all->side_count - 1; contrast++)
         for (size_t i = 0; i < contrast->count; i++)
             found += be_is_regression(&contrast->changes[i], share);
-    return found;
-}
-
-size_t be_regressions(const be_comparison *all, double share) {
-    size_t found = regressions_in(all->contrasts, all->side_count - 1, share);
-    for (size_t i = 0; all->run_count > BE_MAX_SIDES && i < all->group_count; i++)
-        found += regressions_in(all->groups[i].outliers, all->groups[i].outlier_count, share);
     return found;
 }

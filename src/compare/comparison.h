@@ -14,7 +14,9 @@ typedef struct be_group {
     be_text hardware;
     size_t count;
     const be_digest **runs;
+    const be_digest *typical; /* it has the settings of the majority, if there is one */
     be_digest median;
+    size_t unjudged; /* runs that have no undisturbed row in common with the median */
     size_t outlier_count;
     be_contrast *outliers; /* each against the median */
 } be_group;
@@ -22,16 +24,19 @@ typedef struct be_group {
 typedef struct be_comparison {
     const be_digest *runs;
     size_t run_count, group_count, side_count;
+    bool by_groups; /* the sides are the groups' medians, and not the runs */
     be_group *groups;
     const be_digest **sides;
     be_contrast *contrasts; /* [i] is side i + 1 against side 0 */
 } be_comparison;
 
-/* Of at least one run. Free it in any case. */
-be_status be_compare(const be_digest *runs, size_t count, be_comparison *all, be_error *error);
+/* Of at least one run. With `each`, every run is a side however many there are. Free it in any
+ * case. */
+be_status be_compare(const be_digest *runs, size_t count, bool each, be_comparison *all,
+                     be_error *error);
 void be_comparison_free(be_comparison *all);
 
-/* The times that have grown by more than this share, on a later side or in an outlier. */
+/* The times that have grown by more than this share on a later side. */
 size_t be_regressions(const be_comparison *all, double share);
 
 #endif

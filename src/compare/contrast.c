@@ -75,6 +75,18 @@ static void judge(const be_contrast *all, size_t i, double deviate, double *jump
     change->moved = change->judged && (change->ratio.low > 1 || change->ratio.high < 1);
 }
 
+static void count_curves(be_contrast *contrast) {
+    const be_figure *const end = contrast->before->figures + contrast->before->count;
+    for (const be_figure *first = contrast->before->figures, *next = first; first < end;
+         first = next) {
+        bool shared = false;
+        for (; next < end && be_same_curve(first, next); next++)
+            shared = shared || be_digest_find(contrast->after, next);
+        contrast->curves += !first->break_even;
+        contrast->lost_curves += !first->break_even && !shared;
+    }
+}
+
 be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t peers,
                          be_contrast *contrast, be_error *error) {
     be_contrast all = {.changes = calloc(before->count + 1, sizeof(be_change))};
@@ -100,6 +112,7 @@ be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t
         contrast->judged += all.changes[i].judged;
         contrast->moved += all.changes[i].moved;
     }
+    count_curves(contrast);
     free(all.changes);
     free(jumps);
     return room ? BE_OK : BE_NO_MEMORY(error);

@@ -17,6 +17,7 @@ typedef struct be_change {
 typedef struct be_contrast {
     const be_digest *before, *after;
     size_t count, judged, moved;
+    size_t curves, lost_curves; /* of times: all that `before` has, and those that `after` lacks */
     be_change *changes;
 } be_contrast;
 

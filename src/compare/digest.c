@@ -98,7 +98,7 @@ static bool is_kind(const be_study *study, const char *kind) {
     return strcmp(study->kind, kind) == 0;
 }
 
-/* A resumed sweep may have raced a size twice. */
+/* Serial may have been raced against itself, under the same label. */
 static void sort(be_digest *digest) {
     qsort(digest->figures, digest->count, sizeof *digest->figures, figure_order);
     size_t kept = 0;
@@ -158,23 +158,29 @@ static bool merge_figure(const be_digest *const *runs, size_t count, double *scr
     return true;
 }
 
-be_status be_digest_merge(const be_digest *const *runs, size_t count, be_digest *merged,
-                          be_error *error) {
+be_status be_digest_merge(const be_digest *const *runs, size_t count, const be_digest *typical,
+                          be_digest *merged, be_error *error) {
     const be_digest *fullest = runs[0];
     for (size_t i = 1; i < count; i++)
         fullest = runs[i]->count > fullest->count ? runs[i] : fullest;
     *merged = (be_digest){.name = count == 1 ? fullest->name
                                              : be_textf("the median of %.150s and %zu more",
-                                                        runs[0]->name.text, count - 1),
-                          .header = json_incref(runs[0]->header),
+                                                        typical->name.text, count - 1),
+                          .number = typical->number,
+                          .header = json_incref(typical->header),
                           .complete = true,
                           .figures = calloc(fullest->count + 1, sizeof(be_figure))};
-    double *scratch = calloc(3 * count, sizeof *scratch);
+    double *scratch = calloc(3 * count + fullest->count, sizeof *scratch);
     const bool room = scratch && merged->figures;
     for (size_t i = 0; room && i < fullest->count; i++) {
         merged->figures[merged->count] = fullest->figures[i];
         merged->count += merge_figure(runs, count, scratch, &merged->figures[merged->count]);
     }
+    size_t times = 0;
+    for (size_t i = 0; i < merged->count; i++)
+        if (!merged->figures[i].break_even)
+            scratch[times++] = merged->figures[i].spread;
+    merged->scatter = times ? be_middle(scratch, times) : 0;
     free(scratch);
     return room ? BE_OK : BE_NO_MEMORY(error);
 }

@@ -16,8 +16,10 @@ typedef struct be_figure {
 
 typedef struct be_digest {
     be_text name;
+    size_t number; /* its place on the command line */
     json_t *header;
     bool complete;
+    double scatter; /* a median run's: the typical spread of its times */
     size_t count;
     be_figure *figures; /* those of one curve stand together, by size */
 } be_digest;
@@ -26,9 +28,9 @@ typedef struct be_digest {
 be_status be_digest_of(const be_results *results, const char *name, be_digest *digest,
                        be_error *error);
 
-/* The median run: each figure that at least half of the runs have. */
-be_status be_digest_merge(const be_digest *const *runs, size_t count, be_digest *merged,
-                          be_error *error);
+/* The median run: each figure that at least half of the runs have, and the typical run's header. */
+be_status be_digest_merge(const be_digest *const *runs, size_t count, const be_digest *typical,
+                          be_digest *merged, be_error *error);
 void be_digest_free(be_digest *digest);
 
 bool be_same_curve(const be_figure *a, const be_figure *b);

@@ -20,8 +20,9 @@ static json_t *contrast_to_json(const be_contrast *contrast) {
                                               value_to_json(change->ratio), "moved", change->moved,
                                               "disturbed", !change->judged));
     }
-    return json_pack("{so so sI so}", "before", be_json_text(contrast->before->name.text), "after",
-                     be_json_text(contrast->after->name.text), "moved", (json_int_t)contrast->moved,
+    return json_pack("{so so sI sI so}", "before", be_json_text(contrast->before->name.text),
+                     "after", be_json_text(contrast->after->name.text), "moved",
+                     (json_int_t)contrast->moved, "missing", (json_int_t)contrast->lost_curves,
                      "rows", rows);
 }
 
@@ -31,8 +32,8 @@ static json_t *group_to_json(const be_group *group) {
         json_array_append_new(runs, be_json_text(group->runs[i]->name.text));
     for (size_t i = 0; i < group->outlier_count; i++)
         json_array_append_new(outliers, contrast_to_json(&group->outliers[i]));
-    return json_pack("{so so so}", "hardware", be_json_text(group->hardware.text), "runs", runs,
-                     "outliers", outliers);
+    return json_pack("{so sI so so}", "hardware", be_json_text(group->hardware.text), "unjudged",
+                     (json_int_t)group->unjudged, "runs", runs, "outliers", outliers);
 }
 
 json_t *be_comparison_to_json(const be_comparison *all) {

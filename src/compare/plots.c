@@ -9,12 +9,14 @@ static const char *colour_of(const be_figure *figure) {
     return figure->executor ? figure->executor->colour : BE_GREY;
 }
 
-/* The end of a long name tells runs apart. */
-static const char *short_name(const be_digest *side) {
+/* Long names may end alike, so those that are cut get their number. */
+static be_text short_name(const be_digest *side) {
     const char *name = side->name.text;
-    while (strlen(name) > 36 || ((unsigned char)*name & 0xc0) == 0x80)
+    if (strlen(name) <= 36)
+        return side->name;
+    while (strlen(name) > 28 || ((unsigned char)*name & 0xc0) == 0x80)
         name++;
-    return name;
+    return be_textf("run %zu (…%s)", side->number, name);
 }
 
 static void plot_changes(const be_contrast *contrast, size_t number, be_section *section) {
@@ -36,8 +38,8 @@ static void plot_changes(const be_contrast *contrast, size_t number, be_section 
         }
     }
     be_rows_draw(&chart, section, be_textf("changes-%zu", number).text,
-                 be_textf("From %s to %s%s", short_name(contrast->before),
-                          short_name(contrast->after),
+                 be_textf("From %s to %s%s", short_name(contrast->before).text,
+                          short_name(contrast->after).text,
                           chart.count == MOST_CHANGES ? ": the first 40 rows" : "")
                      .text);
 }
@@ -66,7 +68,8 @@ static void plot_curves(const be_digest *const *sides, size_t count, const char 
             const be_figure *best = best_curve(sides[s], experiment, shown[i]);
             for (const be_figure *f = sides[s]->figures; best && f <= best; f++)
                 if (be_same_curve(f, best) && f->size)
-                    be_lines_add(&chart, be_textf("%s, %s", f->label, short_name(sides[s])).text,
+                    be_lines_add(&chart,
+                                 be_textf("%s, %s", f->label, short_name(sides[s]).text).text,
                                  colour_of(f), (double)f->size, f->value);
         }
         drawn += chart.series_count > before;
@@ -85,7 +88,7 @@ static void plot_overheads(const be_digest *const *sides, size_t count, be_secti
                     &chart,
                     (be_chart_row){.label = be_textf("%s", s ? "" : f->label),
                                    .note = be_textf("%s, %s", be_format_ns(own->value.median).text,
-                                                    short_name(sides[s])),
+                                                    short_name(sides[s]).text),
                                    .colour = colour_of(f),
                                    .value = own->value});
         }
@@ -102,7 +105,7 @@ void be_plot_comparison(const be_comparison *all, be_section *section) {
             plot_changes(&all->contrasts[count - 1], count, section);
     }
     /* Among many runs, outliers take the places that the groups leave free. */
-    for (size_t g = 0; all->run_count > BE_MAX_SIDES && g < all->group_count; g++) {
+    for (size_t g = 0; all->by_groups && g < all->group_count; g++) {
         for (size_t i = 0; i < all->groups[g].outlier_count && count < BE_MAX_SIDES; i++, count++) {
             sides[count] = all->groups[g].outliers[i].after;
             plot_changes(&all->groups[g].outliers[i], count, section);

@@ -98,13 +98,17 @@ static be_text summary(const be_contrast *contrast) {
     if (contrast->judged < contrast->count)
         text =
             be_textf("%s (%zu more were disturbed)", text.text, contrast->count - contrast->judged);
+    if (contrast->lost_curves)
+        text = be_textf("%s (and %zu of %zu curves are missing)", text.text, contrast->lost_curves,
+                        contrast->curves);
     return most ? be_textf("%s, most of all %s: %s", text.text, be_figure_name(most->before).text,
                            ratio_text(most->ratio).text)
                 : text;
 }
 
 static be_text own_traits(const be_group *group, const be_digest *run) {
-    const be_digest *usual = group->runs[group->runs[0] == run];
+    const be_digest *usual =
+        group->typical != run ? group->typical : group->runs[group->runs[0] == run];
     json_t *differences = be_side_differences((const be_digest *[]){run, usual}, 2), *difference;
     be_text text = {""};
     BE_JSON_EACH(difference, differences) {
@@ -127,6 +131,16 @@ static void present_group(const be_group *group, be_section *section) {
                                                   group->outlier_count == 1 ? "" : "s")
                                              .text
                                        : ": no outlier");
+    if (group->count >= BE_LEAST_GROUP && group->median.count)
+        be_headline(section,
+                    "among them a typical time scatters by a factor of %.2f, and an outlier must "
+                    "stand out from that",
+                    exp(group->median.scatter));
+    if (group->unjudged)
+        be_headline(
+            section,
+            "%zu of them could not be judged, having no undisturbed row in common with the rest",
+            group->unjudged);
     for (const be_contrast *odd = group->outliers; odd < group->outliers + group->outlier_count;
          odd++)
         be_headline(section, "outlier %s: %s%s", odd->after->name.text, summary(odd).text,

@@ -1,5 +1,6 @@
 #include "report/explorer.h"
 
+#include "analysis/model.h"
 #include "analysis/pairs.h"
 #include "report/assets.h"
 
@@ -14,7 +15,7 @@ static const char controls[] =
     "for=calls aria-live=off></output>\n"
     "</div>\n<p id=verdict class=question aria-live=polite></p>\n<div id=bars></div>\n"
     "<p class=note><i class=once></i> paid once: pool, CUDA context, device memory, pinning "
-    "<i class=fixed></i> each call's overhead: its time at the smallest size <i class=work></i> "
+    "<i class=fixed></i> each call's fitted overhead, beyond serial's <i class=work></i> "
     "the work. "
     "Every size was measured in this run. Each executor shows its best "
     "count.</p>\n</section>\n";
@@ -22,6 +23,14 @@ static const char controls[] =
 /* A cold process is the GPU with its one-off costs, and auto is one of the others. */
 static bool is_offered(const be_measurement *m) {
     return be_on_curve(m) && m->size && !m->config.executor->fresh && !m->config.executor->resolve;
+}
+
+/* Serial has an intercept too, but that is the latency of one item's work. */
+static double overhead_ns(const be_study *study, int entrant) {
+    be_model serial = {0}, own = {0};
+    be_model_of_entrant(study, 0, &serial);
+    be_model_of_entrant(study, entrant, &own);
+    return own.overhead_ns > serial.overhead_ns ? own.overhead_ns - serial.overhead_ns : 0;
 }
 
 /* The types in explorer.js describe these keys. */
@@ -39,13 +48,13 @@ static json_t *sweep_to_json(const be_study *study) {
                                                     be_is_disturbed(&m->samples)));
         }
         if (last)
-            json_array_append_new(ways,
-                                  json_pack("{ss so ss sb sO}", "label", last->label, "family",
-                                            json_sprintf("%s %d", last->config.executor->name,
-                                                         (int)last->config.memory),
-                                            "colour", last->config.executor->colour, "resident",
-                                            last->config.executor == &be_executor_gpu_resident,
-                                            "points", points));
+            json_array_append_new(
+                ways, json_pack("{ss so ss sb sf sO}", "label", last->label, "family",
+                                json_sprintf("%s %d", last->config.executor->name,
+                                             (int)last->config.memory),
+                                "colour", last->config.executor->colour, "resident",
+                                last->config.executor == &be_executor_gpu_resident, "overhead",
+                                overhead_ns(study, entrant), "points", points));
         json_decref(points);
     }
     return json_pack("{ss ss so}", "name", study->name, "items", study->items, "ways", ways);

@@ -1,7 +1,7 @@
 // Who wins at a size and a number of calls. It only multiplies and adds what the run has measured.
 
 /** @typedef {[size: number, callNs: number, onceNs: number, disturbed: boolean]} Point */
-/** @typedef {{label: string, family: string, colour: string, resident: boolean, points: Point[]}} Way */
+/** @typedef {{label: string, family: string, colour: string, resident: boolean, overhead: number, points: Point[]}} Way */
 /** @typedef {{name: string, items: string, ways: Way[]}} Sweep */
 /** @typedef {{way: Way, once: number, fixed: number, work: number, total: number, disturbed: boolean}} Cost */
 
@@ -35,7 +35,7 @@ function costsAt(sweep, size, calls) {
         const point = way.points.find(([measured]) => measured === size);
         if (!point) return [];
         const [, callNs, once, disturbed] = point;
-        const fixed = calls * Math.min(way.points[0][1], callNs);
+        const fixed = calls * Math.min(way.overhead, callNs);
         return [{ way, once, fixed, work: calls * callNs - fixed, total: once + calls * callNs, disturbed }];
     });
     all.sort((a, b) => a.total - b.total);
@@ -46,7 +46,7 @@ function costsAt(sweep, size, calls) {
 function verdict(costs) {
     const [best, next] = costs.filter((cost) => !cost.way.resident);
     if (!next) return 'Nothing was raced at this size.';
-    if (best.disturbed) return 'No verdict: the machine was disturbed at this size.';
+    if (best.disturbed || next.disturbed) return 'No verdict: the machine was disturbed at this size.';
     const ratio = next.total / best.total;
     if (ratio < AS_GOOD) return `A tie: ${best.way.label} and ${next.way.label} take about ${time(best.total)}.`;
     return `The winner is ${best.way.label}, in ${time(best.total)}; ${next.way.label} takes ${count(ratio)}× as long.`;

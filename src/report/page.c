@@ -19,13 +19,22 @@ void be_page_text(FILE *out, const char *open, const char *text, const char *clo
     fputs(close, out);
 }
 
+/* Names such as rand(), cudaMalloc and gpu keep their spelling. */
+static bool starts_with_plain_word(const char *text) {
+    const size_t letters = strspn(text, "abcdefghijklmnopqrstuvwxyz");
+    return letters && text[letters] == ' ' && strncmp(text, "gpu", 3) != 0;
+}
+
 void be_page_sentences(FILE *out, const char *open, const json_t *list, const char *close) {
     const json_t *entry;
     BE_JSON_EACH(entry, list) {
         const char *text = json_string_value(entry);
         const size_t length = strlen(text);
         fputs(open, out);
-        escape(out, text, length);
+        const size_t raised = starts_with_plain_word(text);
+        if (raised)
+            fputc(toupper((unsigned char)*text), out);
+        escape(out, text + raised, length - raised);
         fprintf(out, "%s%s\n", length && text[length - 1] == '.' ? "" : ".", close);
     }
 }
@@ -54,7 +63,7 @@ static void picture(FILE *out, const char *folder, const json_t *plot) {
     FILE *svg = fopen(be_pathf("%s/%s", folder, be_json_string_at(plot, "file")).text, "re");
     if (!svg)
         return;
-    be_page_text(out, "<figure tabindex=0><img alt=\"", be_json_string_at(plot, "title"),
+    be_page_text(out, "<figure><img alt=\"", be_json_string_at(plot, "title"),
                  "\" src=\"data:image/svg+xml,");
     for (int byte; (byte = fgetc(svg)) != EOF;) {
         if (isalnum(byte) || (byte && strchr(" ,.-:;=/'()<>", byte)))

@@ -42,9 +42,13 @@ void be_print_lines(FILE *out, const char *topic, const json_t *lines) {
     }
 }
 
-void be_print_summary(FILE *out, const be_report *report) {
-    for (size_t i = 0; i < report->results->count; i++)
-        be_print_lines(out, report->sections[i].study->name, report->sections[i].headlines);
+void be_print_summary(FILE *out, const be_report *report, bool with_remarks) {
+    for (size_t i = 0; i < report->results->count; i++) {
+        const be_section *section = &report->sections[i];
+        be_print_lines(out, section->study->name, section->headlines);
+        if (with_remarks)
+            be_print_lines(out, section->study->name, section->remarks);
+    }
     if (json_array_size(report->omissions) + json_array_size(report->warnings))
         fputc('\n', out);
     be_print_lines(out, "", report->omissions);

@@ -10,8 +10,8 @@ void be_print_rows(FILE *out, const json_t *rows, const char *indent);
 /* Each of a list of sentences, after "topic: " unless that is empty. */
 void be_print_lines(FILE *out, const char *topic, const json_t *lines);
 
-/* Each section's headlines, then what was skipped and any warning. */
-void be_print_summary(FILE *out, const be_report *report);
+/* Each section's headlines and perhaps its remarks, then what was skipped and any warning. */
+void be_print_summary(FILE *out, const be_report *report, bool with_remarks);
 
 /* A section's first few tables. */
 void be_print_tables(FILE *out, const be_section *section, size_t most);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static be_path previous_path(const char *folder) {
@@ -23,6 +24,7 @@ static be_status write_line(be_journal *journal, const json_t *line, be_error *e
     be_status status = BE_OK;
     if (dprintf(journal->file, "%s\n", text) < 0) {
         status = cannot_write(journal, error);
+        journal->unwritable = true;
         /* Half a line would spoil the next one. */
         if (ftruncate(journal->file, end) != 0)
             status = cannot_write(journal, error);
@@ -55,16 +57,26 @@ static bool is_worth_keeping(const be_results *results) {
     return measurements && be_results_complete(results);
 }
 
-/* An unfinished file never takes the place of a finished one that is already set aside. */
+/* An unfinished file never takes the place of a finished one that is already set aside. One that
+ * cannot be read may be either, or from a newer release. */
 static be_status set_aside(const be_journal *journal, be_error *error) {
+    struct stat file;
+    if (stat(journal->path.text, &file) != 0 || file.st_size == 0)
+        return BE_OK;
     be_results earlier;
-    const bool finished =
-        be_results_load(&earlier, journal->folder, error) == BE_OK && is_worth_keeping(&earlier);
+    const be_status status = be_results_load(&earlier, journal->folder, error);
+    const bool finished = status == BE_OK && is_worth_keeping(&earlier);
     be_results_free(&earlier);
+    if (status != BE_OK) {
+        be_error_prefix(
+            error,
+            "results that cannot be read are not replaced; move them away, or use another --out");
+        return status;
+    }
     const be_path previous = previous_path(journal->folder);
     if (!finished && access(previous.text, F_OK) == 0)
         return BE_OK;
-    if (rename(journal->path.text, previous.text) != 0 && errno != ENOENT)
+    if (rename(journal->path.text, previous.text) != 0)
         return cannot_write(journal, error);
     return BE_OK;
 }

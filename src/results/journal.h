@@ -10,6 +10,7 @@ typedef struct be_journal {
     const char *folder;
     be_path path;
     int file, lock;
+    bool unwritable; /* a line was lost, so the run must stop as if it were interrupted */
 } be_journal;
 
 /* Starts a results file in the folder, or in memory if that is NULL. A complete earlier file is set

@@ -50,6 +50,21 @@ static be_status add_study(be_results *results, json_t *line, be_error *error) {
     return BE_OK;
 }
 
+/* A resumed sweep runs again the race that it was cut off in, and that takes the place of the part.
+ */
+static void drop_torn_race(be_study *study) {
+    be_measurement *all = study->measurements, *newest = &all[study->count - 1];
+    const be_measurement *last = newest - 1;
+    if (last->race == newest->race || last->size != newest->size || last->stage != BE_STAGE_GRID ||
+        newest->stage != BE_STAGE_GRID || last->serves.challenger != newest->serves.challenger)
+        return;
+    size_t kept = study->count - 1;
+    while (kept > 0 && all[kept - 1].race == last->race)
+        kept--;
+    all[kept] = *newest;
+    study->count = kept + 1;
+}
+
 static be_status add_measurement(be_study *study, json_t *line, be_error *error) {
     if (study->count == study->capacity) {
         const size_t capacity = study->capacity * 2 + 16;
@@ -60,7 +75,8 @@ static be_status add_measurement(be_study *study, json_t *line, be_error *error)
         study->capacity = capacity;
     }
     BE_TRY(be_measurement_from_json(line, &study->measurements[study->count], error));
-    study->count++;
+    if (++study->count > 1 && strcmp(study->kind, BE_SWEEP_KIND) == 0)
+        drop_torn_race(study);
     return BE_OK;
 }
 

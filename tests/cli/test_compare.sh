@@ -51,6 +51,38 @@ test_the_gate_does_not_pass_without_evidence() {
     refuses 1 "no measurement in common" compare a other
     refuses 1 "unfinished is incomplete" compare a unfinished --fail-above 20%
     refuses 1 "no undisturbed measurement" compare a noisy --fail-above 20%
+    copy no-gpu 'select((.executor // "") | test("gpu|hybrid") | not)'
+    refuses 1 "lacks over a quarter" compare a no-gpu --fail-above 20%
+    has out "curves are missing"
+    expect 0 breakeven compare a a a a other
+    has out "1 of them could not be judged"
+}
+
+test_the_gate_sets_each_of_many_runs_against_the_first() {
+    copy a
+    slower b 3
+    refuses 1 "grown by more than 20%" compare a b b b b --fail-above 20%
+    refuses 1 "grown by more than 20%" compare a a a a b --fail-above 20%
+    expect 0 breakeven compare a a a a a --fail-above 20%
+}
+
+test_a_group_is_described_by_its_majority() {
+    copy a
+    slower odd 3
+    copy big 'if .machine then .machine.usable_cpus = 64 else . end'
+    expect 0 breakeven compare odd a a a big --json
+    holds '[.differences[].what] == ["usable CPUs"]'
+    expect 0 breakeven compare a a a odd odd odd
+    has out "scatters by a factor of 2."
+}
+
+test_long_names_that_end_alike_keep_their_own_curves() {
+    local ending=experiments-with-a-long-name-that-is-the-same
+    copy 1-$ending
+    slower 2-$ending 2
+    expect 0 breakeven compare {1,2}-$ending --out .
+    has comparison-time-reduce.txt "serial, run 1 ("
+    has comparison-time-reduce.txt "serial, run 2 ("
 }
 
 test_many_runs_are_grouped_and_the_outlier_is_named() {

@@ -17,8 +17,8 @@ test_quick_experiments_draw_every_plot() {
         [[ -s plots/local/$plot.dat && -s plots/local/$plot.gp ]]
     done
     has plots/local/report.html "plots/reference/"
-    has plots/local/report.html "the seed that such a run records replays its data"
-    has plots/local/report.html "the thread count does not change the data"
+    has plots/local/report.html "he seed that such a run records replays its data"
+    has plots/local/report.html "he thread count does not change the data"
     has plots/local/reduce-time.svg ">1 µs<"
     has plots/local/report.html "determinants you could have computed meanwhile"
     head -n 1 plots/local/results.jsonl >out
@@ -39,6 +39,9 @@ test_without_gnuplot_report_draws_later() {
     [[ -s later/results.jsonl && ! -e later/reduce-time.svg ]]
     expect 0 breakeven report later
     has later/reduce-time.svg "</svg>"
+    PATH=/nonexistent expect 1 breakeven report later
+    has err "left as they were"
+    [[ -s later/reduce-time.svg ]]
 }
 
 test_a_failing_gnuplot_leaves_no_empty_picture() {

@@ -99,6 +99,28 @@ test_the_last_complete_run_outlives_unfinished_ones() {
     holds '.complete and .experiments[0].name == "reduce"'
 }
 
+test_a_rebuilt_plugin_is_not_resumed() {
+    stalling
+    expect 0 breakeven sweep ./stall.so "${sweep[@]:2}" --budget 100ms
+    cc -O2 -I"$ROOT/include" -shared -fPIC stall.c -o stall.so
+    refuses 1 "plug-in 1 was build" sweep ./stall.so "${sweep[@]:2}" --budget 100ms --resume
+}
+
+test_half_a_race_gives_way_to_the_whole() {
+    expect 0 breakeven "${sweep[@]}" --budget 100ms
+    sed -i '6,$d' run/results.jsonl
+    [[ $(grid) == "[1,10]" ]]
+    expect 0 breakeven "${sweep[@]}" --budget 100ms --resume --json
+    holds '[.measurements[] | select(.stage == "grid") | .size] == [1, 1, 10, 10, 100, 100, 1000, 1000, 10000, 10000]'
+}
+
+test_results_that_cannot_be_read_are_not_replaced() {
+    mkdir run
+    echo '{"format":"breakeven-results","version":2}' | tee newer >run/results.jsonl
+    refuses 1 "use a newer release" "${sweep[@]}"
+    cmp newer run/results.jsonl
+}
+
 test_two_runs_cannot_write_one_folder() {
     mkdir run
     expect 1 flock run "$BUILD/breakeven" "${sweep[@]}"
@@ -112,6 +134,7 @@ test_a_full_disk_is_named_and_the_run_goes_on_later() {
     holds '(.complete | not) and (.experiments[0].measurements | length) > 0'
     expect 0 breakeven "${sweep[@]}" --budget 200ms --resume --json
     holds '.complete and ([.measurements[].size] | max) == 10000'
+    lacks run/results.jsonl '"again"'
 }
 
 run_tests

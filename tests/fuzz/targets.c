@@ -70,7 +70,7 @@ static void compare_with_itself(const be_results *loaded) {
     be_comparison comparison;
     be_digest_of(loaded, "a", &runs[0], &error);
     runs[1] = runs[0];
-    be_compare(runs, 2, &comparison, &error);
+    be_compare(runs, 2, false, &comparison, &error);
     assert(comparison.contrasts[0].moved == 0);
     json_t *json = be_comparison_to_json(&comparison);
     assert(json);

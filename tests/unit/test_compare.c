@@ -46,7 +46,7 @@ static void drift_alone_seldom_moves_any_row(void **state) {
         const double drift = 0.01 * (1 + trial % 20);
         be_digest runs[] = {make_run(&random, drift, "x"), make_run(&random, drift, "x")};
         be_comparison comparison;
-        assert_ok(be_compare(runs, 2, &comparison, &error));
+        assert_ok(be_compare(runs, 2, false, &comparison, &error));
         assert_int_equal(comparison.contrasts->count, 2 * CURVES);
         assert_true(20 * comparison.contrasts->moved < comparison.contrasts->count);
         alarms += comparison.contrasts->moved > 0;
@@ -64,7 +64,7 @@ static void one_slower_curve_trips_the_gate_unless_it_was_disturbed(void **state
         for (int at = 0; at < SIZES; at++)
             runs[1].figures[at].disturbed = trial % 2;
         be_comparison comparison;
-        assert_ok(be_compare(runs, 2, &comparison, &error));
+        assert_ok(be_compare(runs, 2, false, &comparison, &error));
         caught += trial % 2 == 0 && be_regressions(&comparison, 0.2) > 0;
         assert_int_equal(be_regressions(&comparison, 5), 0);
         assert_false(trial % 2 && comparison.contrasts->changes->moved);
@@ -104,7 +104,7 @@ static void outliers_are_found_within_like_hardware(void **state) {
     }
     slow_down(&runs[ODD], 5 * SIZES, 2);
     be_comparison comparison;
-    assert_ok(be_compare(runs, RUNS, &comparison, &error));
+    assert_ok(be_compare(runs, RUNS, false, &comparison, &error));
     assert_int_equal(comparison.group_count, 2);
     assert_int_equal(comparison.groups[0].outlier_count, 0);
     assert_int_equal(comparison.groups[1].outlier_count, 1);
