@@ -12,10 +12,9 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     if (tuning && tuning->gap_ns == 0 && !tuning->cold_cache &&
         strcmp(tuning->parameters.text, be_problem_parameters(&problem).text) == 0)
         problem.tuning = tuning;
-    /* Fresh processes take seconds, and their curve is flat: at the usual budget one sweep has it.
-     */
+    /* Fresh processes are slow and their curve is flat, so only one sweep spends much on it. */
     be_sweep sweep = {.problem = &problem,
-                      .cold_share = self == &be_experiment_polynomial ? 0.5 : 0.15};
+                      .cold_share = self->workload == &be_workload_polynomial ? 0.5 : 0.15};
     const uint64_t largest = be_problem_largest(&problem);
     if (bench->quick)
         be_list_add_range(&sweep.sizes, 1, be_ceil_div(largest, 10), BE_STEPS_DECADES);
