@@ -104,7 +104,8 @@ typedef struct be_workload {
     be_buffer buffers[BE_MAX_BUFFERS];
     be_param params[BE_MAX_PARAMS];
 
-    /* Adjusts size, units and layout before anything is allocated. It must not allocate. */
+    /* Adjusts size, units and layout before anything is allocated. It must not allocate, and must
+     * leave alone a size that it has rounded before. */
     be_status (*plan)(be_job *job, be_error *error);
     /* Runs once the buffers exist: fills the inputs, makes state. */
     be_status (*setup)(be_job *job, be_error *error);

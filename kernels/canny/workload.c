@@ -20,25 +20,37 @@ static uint64_t nearest(double value) {
     return (uint64_t)fmax(1, round(value));
 }
 
+typedef struct shape {
+    uint64_t width, height;
+} shape;
+
+static shape of_width(uint64_t width, uint64_t size) {
+    return (shape){width, nearest((double)size / (double)width)};
+}
+
 /* A picture of about this many pixels, shaped like the input or like the classic one. */
-static uint64_t width_for(const be_job *job) {
+static shape shape_for(const be_job *job) {
     if (job->params[BE_CANNY_WIDTH] > 0)
-        return (uint64_t)job->params[BE_CANNY_WIDTH];
+        return of_width((uint64_t)job->params[BE_CANNY_WIDTH], job->size);
     const be_input *input = job->input;
     const double width = input ? (double)input->width : CLASSIC_WIDTH;
-    const double height = input ? (double)input->size / width : CLASSIC_HEIGHT,
-                 size = (double)job->size;
-    if (width <= height)
-        return nearest(sqrt(size * width / height));
-    return nearest(size / (double)nearest(sqrt(size * height / width)));
+    const double height = input ? (double)input->size / width : CLASSIC_HEIGHT;
+    const double aspect = fmin(width, height) / fmax(width, height);
+    shape tall = of_width(nearest(sqrt((double)job->size * aspect)), job->size);
+    /* Its own size must lead to the same picture again. */
+    const uint64_t again = nearest(sqrt((double)(tall.width * tall.height) * aspect));
+    if (again != tall.width)
+        tall.height = again > tall.width ? tall.height - 1 : tall.height + 1;
+    const shape found = width <= height ? tall : (shape){tall.height, tall.width};
+    return found.width <= WIDEST ? found : of_width(WIDEST, job->size);
 }
 
 static be_status plan(be_job *job, be_error *error) {
     if (job->params[BE_CANNY_LOW] > job->params[BE_CANNY_HIGH])
         return BE_FAIL(error, BE_INVALID, "--param low=%.0f is above high=%.0f",
                        job->params[BE_CANNY_LOW], job->params[BE_CANNY_HIGH]);
-    const uint64_t width = BE_MIN(width_for(job), WIDEST);
-    const uint64_t height = job->size ? nearest((double)job->size / (double)width) : 0;
+    const shape picture = shape_for(job);
+    const uint64_t width = picture.width, height = job->size ? picture.height : 0;
     job->layout[BE_CANNY_PICTURE] = (be_buffer){.role = BE_INPUT, .unit_bytes = width};
     const uint64_t words = be_canny_words(job);
     if (height * words > most_words)

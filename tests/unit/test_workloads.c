@@ -143,12 +143,33 @@ static void what_does_not_fit_is_refused_before_allocating(void **state) {
     solved_close(&run);
 }
 
+static void a_rounded_picture_size_is_not_rounded_again(void **state) {
+    const be_input shapes[] = {{.width = 640, .size = UINT64_C(640) * 480},
+                               {.width = 100, .size = UINT64_C(100) * 100},
+                               {.width = 1, .size = 1000},
+                               {.width = 1000, .size = 1000}};
+    be_problem problem = be_problem_of(&be_workload_canny, 1, BE_ISA_PORTABLE);
+    for (size_t i = 0; i <= BE_COUNT(shapes); i++) {
+        problem.input = i < BE_COUNT(shapes) ? &shapes[i] : NULL;
+        for (uint64_t size = 1; size < 100000000; size += 1 + size / 500) {
+            be_task first, second;
+            assert_ok(be_task_plan(&first, *state, &problem, size, &error));
+            assert_ok(be_task_plan(&second, *state, &problem, first.job.size, &error));
+            assert_int_equal(second.job.size, first.job.size);
+            assert_int_equal(second.job.units, first.job.units);
+            assert_true(size < 10000 ||
+                        (100 * first.job.size > 98 * size && 100 * first.job.size < 102 * size));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_sizes_on_every_executor_and_instruction_set),
         cmocka_unit_test(known_answers_on_every_instruction_set),
         cmocka_unit_test(canny_on_hard_pictures),
         cmocka_unit_test(classic_sizes_are_exact),
+        cmocka_unit_test(a_rounded_picture_size_is_not_rounded_again),
         cmocka_unit_test(generated_pictures_have_a_natural_share_of_edges),
         cmocka_unit_test(a_hundred_million_floats_sum_exactly),
         cmocka_unit_test(sums_repeat_bit_for_bit),
