@@ -177,7 +177,7 @@ static be_list sizes_raced(double budget_s, double *spent_s) {
         if (step == BE_GRID_END)
             break;
         if (step == BE_GRID_RACE) {
-            least_ns[raced.count] = 1e8 + 1e3 * sizes.values[i];
+            least_ns[raced.count] = 1e8 + 1e3 * (double)sizes.values[i];
             *spent_s += least_ns[raced.count] / 1e9;
             be_list_add(&raced, sizes.values[i]);
         }
