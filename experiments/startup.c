@@ -121,7 +121,7 @@ static void present_repayment(be_section *section, double startup_ns) {
     double last_calls = 0;
     BE_EACH_MEASUREMENT(m, section->study) {
         if (m->config.executor != &be_executor_gpu || m == section->study->measurements ||
-            m[-1].race != m->race)
+            m[-1].race != m->race || !m[-1].config.executor)
             continue;
         last = be_duel_of(m - 1, m);
         last_calls = be_calls_to_repay(&last, startup_ns + m->one_off.ns[BE_PHASE_ALLOCATE] +

@@ -37,8 +37,9 @@ void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost) {
     candidate->costs[at] = cost;
 }
 
+/* Rounding must not take it below both ends. */
 static double along(double from, double to, double share) {
-    return from + (to - from) * share;
+    return BE_MAX(from + (to - from) * share, BE_MIN(from, to));
 }
 
 /* A fixed cost does not grow with the size, and no cost shrinks with it. */
