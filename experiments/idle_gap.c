@@ -38,7 +38,7 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
 /* Reading the clock stretches the shortest gaps, which would make it seem more than there are. */
 static double cpus_burnt(const be_measurement *m) {
     const double period_ns = strtod(m->group, NULL) + m->time.median;
-    return fmin(m->samples.busy_cpus * m->time.median / period_ns, m->config.threads);
+    return fmin(be_cpu_ns(m) / period_ns, m->config.threads);
 }
 
 static void present(be_section *section) {

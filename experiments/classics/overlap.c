@@ -165,7 +165,7 @@ static void present_waits(be_section *section) {
         const be_measurement *m = be_study_find(section->study, wait_group, wait_names[wait]);
         if (!m)
             continue;
-        const double cpu_ns = fmax(1, m->samples.busy_cpus * m->time.median);
+        const double cpu_ns = fmax(1, be_cpu_ns(m));
         be_rows_add(&chart, (be_chart_row){.label = be_textf("%s: latency", m->label),
                                            .note = be_format_ns(m->time.median),
                                            .colour = BE_INDIGO,
@@ -173,7 +173,7 @@ static void present_waits(be_section *section) {
         be_rows_add(&chart, (be_chart_row){.label = be_textf("%s: CPU time", m->label),
                                            .note = be_format_ns(cpu_ns),
                                            .colour = BE_WINE,
-                                           .value = {cpu_ns, cpu_ns, cpu_ns}});
+                                           .value = be_exactly(cpu_ns)});
         be_remark(section, "launching and %s adds %s to the kernel, and uses %s of CPU time",
                   m->label, be_format_ns(m->time.median).text, be_format_ns(cpu_ns).text);
     }

@@ -1,5 +1,6 @@
 #include "experiments/classics/sums.h"
 
+#include "base/base.h"
 #include "experiments/classics/kernels.h"
 
 #include <stdatomic.h>
@@ -42,7 +43,7 @@ float be_sum_atomic_blocks(const float *values, uint64_t count) {
 float be_sum_pairwise(const float *values, uint64_t count) {
     if (count <= BE_SUM_BLOCK)
         return sum_block(values, count);
-    const uint64_t half = (count / 2 + BE_SUM_BLOCK - 1) / BE_SUM_BLOCK * BE_SUM_BLOCK;
+    const uint64_t half = be_round_up(count / 2, BE_SUM_BLOCK);
     return be_sum_pairwise(values, half) + be_sum_pairwise(values + half, count - half);
 }
 

@@ -37,8 +37,9 @@ static be_status keep_median(tracer *t, trace_fn *trace, json_t *traces, be_erro
     if (status == BE_OK)
         status = be_task_verify(runner->task, error);
     if (status == BE_OK) {
+        const double median_ns = be_median(totals_ns, CALLS).median;
         size_t call = 0;
-        while (call + 1 < CALLS && totals_ns[call] != be_median(totals_ns, CALLS).median)
+        while (call + 1 < CALLS && totals_ns[call] != median_ns)
             call++;
         json_array_append_new(
             traces, json_pack("{ss sf sO}", "label", be_config_label(&runner->config).text,

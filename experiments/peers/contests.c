@@ -1,10 +1,10 @@
 /* The targets. A speed-up below 1 allows us to be slower: "at most 1.5 × the floor" is 1 / 1.5. */
 #include "base/child.h"
-#include "base/parse.h"
 #include "experiments/balance.h"
 #include "experiments/peers/contest.h"
 #include "kernels/polynomial/polynomial.h"
 #include "kernels/workloads.h"
+#include "measure/plan.h"
 
 #define OURS(...) ((be_player){.label = "breakeven", .config = {__VA_ARGS__}})
 
@@ -197,8 +197,7 @@ static be_status plan_gpu_rest(be_contests *list, be_bench *bench, unsigned cpus
 
 be_status be_contests_plan(be_bench *bench, be_contests *list, be_error *error) {
     const unsigned cpus = bench->rig->machine.usable_cpus;
-    be_list counts = {0};
-    be_list_add_range(&counts, BE_MIN(2, cpus), cpus, BE_STEPS_DOUBLING);
+    const be_list counts = be_usual_threads(&bench->rig->machine);
     list->count = 0;
     for (size_t i = 0; i < counts.count; i++)
         plan_fork_join(list, bench, (unsigned)counts.values[i]);

@@ -25,6 +25,10 @@ double be_middle(double *values, size_t count);
 /* The same for a[i] / b[i]. Pairing samples of one round cancels the drift that they share. */
 be_interval be_median_ratio(const double *a, const double *b, size_t count);
 
+static inline be_interval be_exactly(double value) {
+    return (be_interval){value, value, value};
+}
+
 /* Lifts what a logarithmic axis could not show. */
 static inline be_interval be_at_least(be_interval value, double least) {
     return (be_interval){fmax(value.median, least), fmax(value.low, least),

@@ -2,7 +2,6 @@
 #include "cli/command.h"
 #include "cli/profiles.h"
 #include "cli/subject.h"
-#include "machine/placement.h"
 #include "report/terminal.h"
 
 #include <math.h>
@@ -43,13 +42,12 @@ static be_text reason(const answer *a) {
 static json_t *option_to_json(const be_option *option, uint64_t calls) {
     if (!option->candidate)
         return json_null();
-    const be_choice *choice = &option->candidate->choice;
-    return json_pack("{ss ss si si ss ss sI sf sf sf so}", "label", option->candidate->label.text,
-                     "executor", choice->executor, "threads", (int)choice->threads, "streams",
-                     (int)choice->streams, "pin", be_pin_names[choice->pin], "memory",
-                     choice->memory, "chunk", (json_int_t)choice->chunk, "predicted_ns",
-                     option->call_ns, "cpu_ns", option->cpu_ns, "one_off_ns", option->once_ns,
-                     "total_ns", be_json_number(calls ? option->score_ns : NAN));
+    json_t *json = be_candidate_describe(option->candidate);
+    json_object_update_new(json,
+                           json_pack("{sf sf sf so}", "predicted_ns", option->call_ns, "cpu_ns",
+                                     option->cpu_ns, "one_off_ns", option->once_ns, "total_ns",
+                                     be_json_number(calls ? option->score_ns : NAN)));
+    return json;
 }
 
 static json_t *to_json(const answer *a) {

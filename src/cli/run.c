@@ -94,7 +94,7 @@ static void print_text(const be_measurement *m, const request *asked) {
                be_format_count((double)m->size / m->time.median * 1e9).text, workload->items,
                be_format_number((double)(m->input_bytes + m->output_bytes) / m->time.median).text);
     if (samples->busy_cpus > 0)
-        be_row(rows, "CPU time\t%s", be_format_ns(samples->busy_cpus * m->time.median).text);
+        be_row(rows, "CPU time\t%s", be_format_ns(be_cpu_ns(m)).text);
     if (*m->picked)
         be_row(rows, "picked\t%s", m->picked);
     if (*m->shortcut)

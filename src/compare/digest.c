@@ -82,13 +82,11 @@ static void add_tuning(be_digest *digest, const be_study *study) {
             const double serial_ns = serial->costs[i].ns,
                          pick_ns = be_candidate_cost(be_tuning_pick(tuning, size), size).ns;
             add(digest, study, "serial",
-                (be_figure){.executor = &be_executor_serial,
-                            .size = size,
-                            .value = {serial_ns, serial_ns, serial_ns}});
+                (be_figure){
+                    .executor = &be_executor_serial, .size = size, .value = be_exactly(serial_ns)});
             add(digest, study, "the tuned choice",
-                (be_figure){.executor = &be_executor_auto,
-                            .size = size,
-                            .value = {pick_ns, pick_ns, pick_ns}});
+                (be_figure){
+                    .executor = &be_executor_auto, .size = size, .value = be_exactly(pick_ns)});
         }
     }
     free(tuning);

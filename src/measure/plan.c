@@ -35,12 +35,16 @@ static bool add_executor(const be_choices *choices, const be_list *threads,
     return room;
 }
 
+be_list be_usual_threads(const be_machine *machine) {
+    be_list threads = {0};
+    be_list_add_range(&threads, BE_MIN(2, machine->usable_cpus), machine->usable_cpus,
+                      BE_STEPS_DOUBLING);
+    return threads;
+}
+
 be_status be_field_plan(const be_machine *machine, const be_choices *choices, bool tuned,
                         be_field *field, be_error *error) {
-    be_list threads = choices->threads;
-    if (!threads.count)
-        be_list_add_range(&threads, BE_MIN(2, machine->usable_cpus), machine->usable_cpus,
-                          BE_STEPS_DOUBLING);
+    const be_list threads = choices->threads.count ? choices->threads : be_usual_threads(machine);
     *field = (be_field){0};
     bool room = add_executor(choices, &threads, &be_executor_serial, field), serial_named = false;
     const be_executor *const *executors =

@@ -17,6 +17,9 @@ typedef struct be_choices {
     uint64_t chunk;
 } be_choices;
 
+/* The thread counts that are tried unless others are chosen. */
+be_list be_usual_threads(const be_machine *machine);
+
 /* Serial, then each executor with each count that it takes. A second serial races the first. Unless
  * it is named, auto enters only if the workload is tuned. */
 be_status be_field_plan(const be_machine *machine, const be_choices *choices, bool tuned,

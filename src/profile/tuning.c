@@ -37,37 +37,34 @@ void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost) {
     candidate->costs[at] = cost;
 }
 
-/* Rounding must not take it below both ends. */
+/* Never below both ends: no cost shrinks beyond the sizes, nor by rounding between them. */
 static double along(double from, double to, double share) {
     return BE_MAX(from + (to - from) * share, BE_MIN(from, to));
 }
 
-/* A fixed cost does not grow with the size, and no cost shrinks with it. */
-static be_cost beyond(const be_candidate *candidate, uint64_t size) {
-    const size_t end = candidate->count - 1;
-    const be_cost last = candidate->costs[end],
-                  first = end ? candidate->costs[0] : (be_cost){.once_ns = last.once_ns};
-    const double from = end ? (double)candidate->sizes[0] : 0;
-    const double share = ((double)size - from) / ((double)candidate->sizes[end] - from);
-    return (be_cost){along(BE_MIN(first.ns, last.ns), last.ns, share),
-                     along(BE_MIN(first.cpu_ns, last.cpu_ns), last.cpu_ns, share),
-                     along(BE_MIN(first.once_ns, last.once_ns), last.once_ns, share),
-                     last.context_ns};
+/* On the line from a cost at a smaller size through the candidate's point at this index. */
+static be_cost on_line(be_cost first, uint64_t from, const be_candidate *candidate, size_t at,
+                       uint64_t size) {
+    const be_cost last = candidate->costs[at];
+    const double share =
+        ((double)size - (double)from) / ((double)candidate->sizes[at] - (double)from);
+    return (be_cost){along(first.ns, last.ns, share), along(first.cpu_ns, last.cpu_ns, share),
+                     along(first.once_ns, last.once_ns, share), last.context_ns};
 }
 
 be_cost be_candidate_cost(const be_candidate *candidate, uint64_t size) {
+    const be_cost *costs = candidate->costs;
     size_t at = 0;
     while (at < candidate->count && candidate->sizes[at] < size)
         at++;
     if (at == 0)
-        return candidate->costs[0];
-    if (at == candidate->count)
-        return beyond(candidate, size);
-    const be_cost *below = &candidate->costs[at - 1], *above = below + 1;
-    const double from = (double)candidate->sizes[at - 1];
-    const double share = ((double)size - from) / ((double)candidate->sizes[at] - from);
-    return (be_cost){along(below->ns, above->ns, share), along(below->cpu_ns, above->cpu_ns, share),
-                     along(below->once_ns, above->once_ns, share), above->context_ns};
+        return costs[0];
+    if (at < candidate->count)
+        return on_line(costs[at - 1], candidate->sizes[at - 1], candidate, at, size);
+    if (at > 1)
+        return on_line(costs[0], candidate->sizes[0], candidate, at - 1, size);
+    /* From a single point, all but the fixed cost grows in proportion. */
+    return on_line((be_cost){.once_ns = costs[0].once_ns}, 0, candidate, 0, size);
 }
 
 bool be_tuning_covers(const be_tuning *tuning, uint64_t size) {

@@ -58,6 +58,9 @@ void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost);
 /* Linear between the measured sizes, level below them, and at their mean slope above. */
 be_cost be_candidate_cost(const be_candidate *candidate, uint64_t size);
 
+/* Its label and its choice, as keys of a new object. */
+json_t *be_candidate_describe(const be_candidate *candidate);
+
 json_t *be_tuning_to_json(const be_tuning *tuning);
 
 /* The tuning borrows its strings from json. */

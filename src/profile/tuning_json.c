@@ -5,8 +5,15 @@
 
 #include <string.h>
 
-static json_t *candidate_to_json(const be_candidate *candidate) {
+json_t *be_candidate_describe(const be_candidate *candidate) {
     const be_choice *choice = &candidate->choice;
+    return json_pack("{ss ss si si ss ss sI}", "label", candidate->label.text, "executor",
+                     choice->executor, "threads", (int)choice->threads, "streams",
+                     (int)choice->streams, "pin", be_pin_names[choice->pin], "memory",
+                     choice->memory, "chunk", (json_int_t)choice->chunk);
+}
+
+static json_t *candidate_to_json(const be_candidate *candidate) {
     json_t *points = json_array();
     for (size_t i = 0; i < candidate->count; i++) {
         const be_cost *cost = &candidate->costs[i];
@@ -14,11 +21,10 @@ static json_t *candidate_to_json(const be_candidate *candidate) {
                               json_pack("[I ffff]", (json_int_t)candidate->sizes[i], cost->ns,
                                         cost->cpu_ns, cost->once_ns, cost->context_ns));
     }
-    return json_pack("{ss ss si si ss ss sI sb so}", "label", candidate->label.text, "executor",
-                     choice->executor, "threads", (int)choice->threads, "streams",
-                     (int)choice->streams, "pin", be_pin_names[choice->pin], "memory",
-                     choice->memory, "chunk", (json_int_t)choice->chunk, "resident",
-                     candidate->resident, "points", points);
+    json_t *json = be_candidate_describe(candidate);
+    json_object_update_new(json,
+                           json_pack("{sb so}", "resident", candidate->resident, "points", points));
+    return json;
 }
 
 json_t *be_tuning_to_json(const be_tuning *tuning) {

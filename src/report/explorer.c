@@ -26,15 +26,16 @@ static bool is_offered(const be_measurement *m) {
 }
 
 /* Serial has an intercept too, but that is the latency of one item's work. */
-static double overhead_ns(const be_study *study, int entrant) {
-    be_model serial = {0}, own = {0};
-    be_model_of_entrant(study, 0, &serial);
+static double overhead_ns(const be_study *study, int entrant, be_model serial) {
+    be_model own = {0};
     be_model_of_entrant(study, entrant, &own);
     return own.overhead_ns > serial.overhead_ns ? own.overhead_ns - serial.overhead_ns : 0;
 }
 
 /* The types in explorer.js describe these keys. */
 static json_t *sweep_to_json(const be_study *study) {
+    be_model serial = {0};
+    be_model_of_entrant(study, 0, &serial);
     json_t *ways = json_array();
     for (int entrant = 0; entrant < BE_MAX_ENTRANTS; entrant++) {
         json_t *points = json_array();
@@ -54,7 +55,7 @@ static json_t *sweep_to_json(const be_study *study) {
                                              (int)last->config.memory),
                                 "colour", last->config.executor->colour, "resident",
                                 last->config.executor == &be_executor_gpu_resident, "overhead",
-                                overhead_ns(study, entrant), "points", points));
+                                overhead_ns(study, entrant, serial), "points", points));
         json_decref(points);
     }
     return json_pack("{ss ss so}", "name", study->name, "items", study->items, "ways", ways);

@@ -39,10 +39,6 @@ void be_lines_mark(be_lines *chart, be_mark mark);
 void be_lines_draw(const be_lines *chart, be_section *section, const char *topic,
                    const char *title);
 
-static inline be_interval be_exactly(double value) {
-    return (be_interval){value, value, value};
-}
-
 /* A ratio of times as a speed-up. */
 static inline be_interval be_inverse(be_interval ratio) {
     return (be_interval){.median = 1 / ratio.median, .low = 1 / ratio.high, .high = 1 / ratio.low};

@@ -64,7 +64,7 @@ void be_present_program(be_section *section) {
                      be_executor_pool.colour, m->config.threads, m->time);
         be_row(rows, "%s\t%s\t%s×\t%s", m->label, be_format_time(m->time).text,
                be_format_number(study->measurements->time.median / m->time.median).text,
-               be_format_ns(m->samples.busy_cpus * m->time.median).text);
+               be_format_ns(be_cpu_ns(m)).text);
         json_array_append_new(list, json_pack("{si si sf sf sf}", "threads", (int)m->config.threads,
                                               "streams", (int)streams, "median_ns", m->time.median,
                                               "low_ns", m->time.low, "high_ns", m->time.high));

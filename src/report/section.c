@@ -87,7 +87,7 @@ void be_tabulate_measurements(be_section *section) {
     BE_EACH_MEASUREMENT(m, section->study) {
         if (m->stage != BE_STAGE_GRID)
             continue;
-        const double cpu_ns = m->samples.busy_cpus * m->time.median;
+        const double cpu_ns = be_cpu_ns(m);
         be_row(rows, "%s%s%s\t%s\t%s\t%s\t%zu\t%zu%s\t%s", m->group, *m->group ? ": " : "",
                m->label, m->size ? be_format_count((double)m->size).text : "",
                be_format_time(m->time).text, cpu_ns > 0 ? be_format_ns(cpu_ns).text : "",

@@ -62,6 +62,11 @@ static inline bool be_is_disturbed(const be_samples *samples) {
     return 2 * be_flagged_count(samples) > samples->count;
 }
 
+/* The CPU time of one call; 0 if unknown. */
+static inline double be_cpu_ns(const be_measurement *m) {
+    return m->samples.busy_cpus * m->time.median;
+}
+
 /* The speed of a copy phase, or NaN. */
 double be_copy_gb_per_s(const be_measurement *measurement, be_phase phase);
 

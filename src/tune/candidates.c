@@ -51,10 +51,8 @@ static void add_gpu(const be_list *streams, unsigned threads, uint64_t chunk, be
 
 be_status be_candidates_plan(const be_machine *machine, const be_problem *problem,
                              const be_choices *choices, be_field *field, be_error *error) {
-    be_list threads = choices->threads, streams = choices->streams;
-    if (!threads.count)
-        be_list_add_range(&threads, BE_MIN(2, machine->usable_cpus), machine->usable_cpus,
-                          BE_STEPS_DOUBLING);
+    const be_list threads = choices->threads.count ? choices->threads : be_usual_threads(machine);
+    be_list streams = choices->streams;
     if (!streams.count)
         streams = (be_list){3, {1, 2, BE_DEFAULT_STREAMS}};
     /* A power of two that cuts the largest size into about a thousand. */
