@@ -32,15 +32,15 @@ static bool disturbed(void *context) {
     return be_lookout_judge(&bench->lookout, machine, be_load_read(machine));
 }
 
-double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns) {
-
+static double sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns,
+                     bool drop_losers) {
     const be_sampler sampler = {.context = bench,
                                 .now_ns = real_clock,
                                 .disturbed = disturbed,
                                 .random = &bench->order,
                                 .budget_ns = budget_ns,
                                 .precision = bench->precision,
-                                .drop_losers = bench->drop_losers};
+                                .drop_losers = drop_losers};
     bench->races++;
     const double least_ns = be_sample(&sampler, contenders, count);
     const be_samples *longest = &contenders->samples;
@@ -49,6 +49,15 @@ double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, 
             longest = &contenders[i].samples;
     bench->disturbed_races += be_is_disturbed(longest);
     return least_ns;
+}
+
+double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns) {
+    return sample(bench, contenders, count, budget_ns, false);
+}
+
+double be_bench_knock_out(be_bench *bench, be_contender *contenders, size_t count,
+                          double budget_ns) {
+    return sample(bench, contenders, count, budget_ns, true);
 }
 
 be_status be_bench_record(be_bench *bench, const be_contender *contender,

@@ -21,7 +21,6 @@ typedef struct be_bench {
     be_pattern pattern;
     bool quick;
     bool allow_noise; /* advise even from disturbed samples */
-    bool drop_losers; /* for the race in hand */
     double precision;
     int64_t deadline_ns;
     void (*progress)(void *context, const char *activity); /* optional */
@@ -44,6 +43,10 @@ be_status be_bench_problem(const be_bench *bench, const be_workload *workload, b
 /* Samples the contenders on the real clock, as one new race. Returns the least that this could have
  * taken. */
 double be_bench_sample(be_bench *bench, be_contender *contenders, size_t count, double budget_ns);
+
+/* The same, but clear losers leave early, with too few samples to journal. */
+double be_bench_knock_out(be_bench *bench, be_contender *contenders, size_t count,
+                          double budget_ns);
 
 /* Writes the contender's samples into the measurement and journals it as part of the latest race.
  * If the contender failed, it journals that under the measurement's label. */

@@ -93,10 +93,10 @@ static be_status run_heat(be_bench *bench, be_race *race, be_task *task, heat *f
                         &field->contenders[i]);
     /* CUDA starts only once, so it is no part of what a race costs. */
     const double prepare_ns = be_since_ns(start_ns) - (bench->rig->gpu.startup_ns - startup_ns);
-    bench->drop_losers = race->drop_losers;
+    const double budget_ns = BE_MAX(race->budget_ns - prepare_ns, race->budget_ns / 2);
     const double sampling_ns =
-        be_bench_sample(bench, field->contenders, field->count,
-                        BE_MAX(race->budget_ns - prepare_ns, race->budget_ns / 2));
+        race->drop_losers ? be_bench_knock_out(bench, field->contenders, field->count, budget_ns)
+                          : be_bench_sample(bench, field->contenders, field->count, budget_ns);
     const int64_t sampled_ns = be_now_ns();
     for (size_t i = 0; i < field->count; i++) {
         be_entrant_recheck(&field->entrants[i], &field->contenders[i]);
