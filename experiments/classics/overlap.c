@@ -61,16 +61,21 @@ static be_status run_plan(void *self, uint64_t calls, double *elapsed_ns, be_err
     return BE_OK;
 }
 
+static uint64_t batches_in_a_kernel(be_task *task) {
+    double counts[9] = {0};
+    for (size_t i = 0; i < BE_COUNT(counts); i++)
+        for (const int64_t start_ns = be_now_ns(); be_since_ns(start_ns) < KERNEL_NS; counts[i]++)
+            be_run_whole(task);
+    return (uint64_t)be_median(counts, BE_COUNT(counts)).median;
+}
+
 static be_status measure_plans(const be_lab *lab, be_task *task, be_error *error) {
     double polls, batches;
     BE_TRY(count_polls(lab, NULL, &polls, error));
     BE_TRY(count_polls(lab, task, &batches, error));
     BE_TRY(be_bench_facts(
         lab->bench, json_pack("{sf sf}", "polls", polls, "determinants", batches * BATCH), error));
-    const int64_t start_ns = be_now_ns();
-    uint64_t fitting = 0;
-    for (; be_since_ns(start_ns) < KERNEL_NS; fitting++)
-        be_run_whole(task);
+    const uint64_t fitting = batches_in_a_kernel(task);
     trial trials[PLANS];
     be_contender contenders[PLANS];
     be_measurement records[PLANS];
