@@ -22,6 +22,16 @@ static be_text joined(const json_t *list) {
     return text;
 }
 
+static bool never_ran(const be_results *results, const be_executor *executor) {
+    for (size_t i = 0; executor && i < results->count; i++) {
+        BE_EACH_MEASUREMENT(m, &results->studies[i]) {
+            if (m->config.executor == executor)
+                return false;
+        }
+    }
+    return executor != NULL;
+}
+
 /* A missing GPU leaves the same note in every study, and is worth one line. */
 static void gather_notes(be_report *report) {
     json_t *by_reason = json_object(), *whats;
@@ -41,7 +51,7 @@ static void gather_notes(be_report *report) {
             if (!json_object_get(by_reason, why))
                 json_object_set_new(by_reason, why, json_array());
             add_unique(json_object_get(by_reason, why),
-                       be_executor_find(what) ? what : placed.text);
+                       never_ran(report->results, be_executor_find(what)) ? what : placed.text);
         }
     }
     const char *why;
