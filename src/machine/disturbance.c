@@ -55,6 +55,21 @@ static bool is_crowded(const be_machine *machine, be_load from, be_load to) {
     return others > spare + fmax(0.5, 0.1 * machine->usable_cpus);
 }
 
+static bool is_robbed(const be_machine *machine, be_load from, be_load to) {
+    const double stolen_cpus =
+        (to.stolen_ns - from.stolen_ns) / (double)(to.at_ns - from.at_ns + 1);
+    return stolen_cpus > 0.1 * machine->topology.cpu_count;
+}
+
+/* Under steady theft most short rounds fall between two ticks. So when ticks come fast enough, the
+ * theft is taken to last until the next one is overdue. */
+static void note_stolen_tick(be_lookout *lookout, const be_machine *machine, be_load now) {
+    const double apart_ns = (double)(now.at_ns - lookout->theft.at_ns);
+    if (lookout->theft.at_ns && is_robbed(machine, lookout->theft, now))
+        lookout->robbed_until_ns = now.at_ns + (int64_t)fmin(2 * apart_ns, window_ns);
+    lookout->theft = now;
+}
+
 bool be_lookout_judge(be_lookout *lookout, const be_machine *machine, be_load now) {
     const be_load before = lookout->last;
     lookout->last = now;
@@ -67,9 +82,8 @@ bool be_lookout_judge(be_lookout *lookout, const be_machine *machine, be_load no
             !lookout->ignores_neighbours && is_crowded(machine, lookout->window, now);
         lookout->window = now;
     }
-    /* A stolen tick means little in a round that lasts for hundreds. */
-    const double stolen_cpus =
-        (now.stolen_ns - before.stolen_ns) / (double)(now.at_ns - before.at_ns + 1);
+    if (now.stolen_ns > before.stolen_ns)
+        note_stolen_tick(lookout, machine, now);
     return lookout->crowded || now.throttled_periods > before.throttled_periods ||
-           stolen_cpus > 0.1 * machine->topology.cpu_count;
+           is_robbed(machine, before, now) || now.at_ns < lookout->robbed_until_ns;
 }

@@ -16,6 +16,8 @@ be_load be_load_read(const be_machine *machine);
 /* It starts as zeros. */
 typedef struct be_lookout {
     be_load last, window;
+    be_load theft; /* the last reading at which stolen time had grown */
+    int64_t robbed_until_ns;
     bool crowded; /* by the last full window */
     bool ignores_neighbours;
 } be_lookout;

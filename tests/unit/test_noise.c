@@ -19,6 +19,27 @@ static void quota_steal_and_neighbours_disturb_but_our_own_load_does_not(void **
     assert_false(judged(64, 4, (be_load){.busy_ns = 40e9, .own_ns = 4e9}));
 }
 
+/* How many of 1000 rounds of 1 ms are flagged on 2 CPUs, when steal is counted in ticks of 10 ms.
+ */
+static int flagged_rounds(double stolen_cpus, int robbed_rounds) {
+    const be_machine machine = {.topology = {.cpu_count = 2}, .usable_cpus = 2};
+    be_lookout lookout = {0};
+    int flagged = 0;
+    for (int round = 0; round <= 1000; round++) {
+        const int ticks = (int)(stolen_cpus * BE_MIN(round, robbed_rounds) / 10);
+        flagged +=
+            be_lookout_judge(&lookout, &machine,
+                             (be_load){.at_ns = 1 + round * 1000000L, .stolen_ns = ticks * 10e6});
+    }
+    return flagged;
+}
+
+static void steady_theft_flags_the_rounds_between_ticks(void **state) {
+    assert_in_range(flagged_rounds(0.5, 1000), 950, 1000);
+    assert_in_range(flagged_rounds(0.5, 400), 360, 440);
+    assert_in_range(flagged_rounds(0.1, 1000), 0, 10);
+}
+
 /* A pool that passes serial at 1333 items, raced twice at every size. */
 static be_text first_headline(const char *kind, const char *group, size_t flagged) {
     static be_measurement all[40];
@@ -64,6 +85,7 @@ static void advice_is_withheld_once_most_samples_are_flagged(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quota_steal_and_neighbours_disturb_but_our_own_load_does_not),
+        cmocka_unit_test(steady_theft_flags_the_rounds_between_ticks),
         cmocka_unit_test(advice_is_withheld_once_most_samples_are_flagged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
