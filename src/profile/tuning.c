@@ -22,11 +22,15 @@ uint64_t be_tuning_largest(const be_tuning *tuning) {
     return tuning->candidates[0].sizes[tuning->candidates[0].count - 1];
 }
 
-void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost) {
+const be_cost *be_candidate_measured(const be_candidate *candidate, uint64_t size) {
     for (size_t i = 0; i < candidate->count; i++)
         if (candidate->sizes[i] == size)
-            return;
-    if (candidate->count == BE_MAX_TUNED_SIZES)
+            return &candidate->costs[i];
+    return NULL;
+}
+
+void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost) {
+    if (candidate->count == BE_MAX_TUNED_SIZES || be_candidate_measured(candidate, size))
         return;
     size_t at = candidate->count++;
     for (; at > 0 && candidate->sizes[at - 1] > size; at--) {

@@ -52,6 +52,9 @@ be_text be_tuning_span(const be_tuning *tuning); /* "from 1 to 100M items" */
 bool be_tuning_has_gpu(const be_tuning *tuning);
 bool be_tuning_has_pattern(const be_tuning *tuning, double gap_ns, bool cold_cache);
 
+/* NULL unless it was measured at just this size. */
+const be_cost *be_candidate_measured(const be_candidate *candidate, uint64_t size);
+
 /* Keeps the sizes in order. A size that is there already, or one too many, is ignored. */
 void be_candidate_add(be_candidate *candidate, uint64_t size, be_cost cost);
 

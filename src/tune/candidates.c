@@ -107,25 +107,3 @@ void be_tuning_start(be_tuning *tuning, const be_bench *bench, const be_problem 
         candidate->resident = config->executor == &be_executor_gpu_resident;
     }
 }
-
-static void add_cost(void *context, const be_measurement *m) {
-    be_tuning *tuning = context;
-    const double context_ns = m->one_off.ns[BE_PHASE_STARTUP],
-                 call_ns = BE_MAX(be_median(m->samples.ns, m->samples.count).median, 1e-3);
-    be_candidate_add(&tuning->candidates[m->entrant], m->size,
-                     (be_cost){.ns = call_ns,
-                               .cpu_ns = BE_MAX(0, m->samples.busy_cpus) * call_ns,
-                               .once_ns = be_phases_total(&m->one_off) - context_ns,
-                               .context_ns = context_ns});
-    if (m->entrant == 0 && m->size == be_tuning_largest(tuning)) {
-        tuning->input_item_bytes = (double)m->input_bytes / (double)m->size;
-        tuning->output_item_bytes = (double)m->output_bytes / (double)m->size;
-    }
-}
-
-be_status be_tuning_race(be_tuning *tuning, be_bench *bench, be_race *race, be_field *field,
-                         be_error *error) {
-    race->receive = add_cost;
-    race->receiver = tuning;
-    return be_race_run(bench, race, field, error);
-}

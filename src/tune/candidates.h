@@ -13,8 +13,4 @@ be_status be_candidates_plan(const be_machine *machine, const be_problem *proble
 void be_tuning_start(be_tuning *tuning, const be_bench *bench, const be_problem *problem,
                      const be_field *field);
 
-/* Runs the race, and adds each entry's cost to its candidate. */
-be_status be_tuning_race(be_tuning *tuning, be_bench *bench, be_race *race, be_field *field,
-                         be_error *error);
-
 #endif

@@ -2,16 +2,10 @@
 
 #include "base/clock.h"
 #include "tune/candidates.h"
+#include "tune/survey.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static bool was_tuned(const be_tuning *tuning, uint64_t size) {
-    for (size_t i = 0; i < tuning->candidates[0].count; i++)
-        if (tuning->candidates[0].sizes[i] == size)
-            return true;
-    return false;
-}
 
 /* One from each of equal stretches of the logarithmic axis, so that no part of it is left out. */
 static be_list draw_sizes(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
@@ -28,16 +22,15 @@ static be_list draw_sizes(be_bench *bench, const be_problem *problem, const be_t
         be_error ignored;
         const double size = exp(low + (high - low) * (i + be_random_unit(&random)) / count);
         if (be_task_plan(&task, bench->rig, problem, (uint64_t)round(size), &ignored) == BE_OK &&
-            !was_tuned(tuning, task.job.size))
+            !be_candidate_measured(&tuning->candidates[0], task.job.size))
             be_list_add(&sizes, task.job.size);
     }
     return sizes;
 }
 
 static double time_at(const be_candidate *candidate, uint64_t size) {
-    const bool measured =
-        candidate && candidate->count && candidate->sizes[candidate->count - 1] == size;
-    return measured ? candidate->costs[candidate->count - 1].ns : NAN;
+    const be_cost *cost = candidate ? be_candidate_measured(candidate, size) : NULL;
+    return cost ? cost->ns : NAN;
 }
 
 /* The plain candidate of an executor that uses the most threads or streams. */
@@ -78,28 +71,20 @@ static double time_a_pick(const be_tuning *tuning) {
     return be_since_ns(start_ns) / PICKS;
 }
 
-static be_status check(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
-                       const be_list *sizes, be_tuning *fresh, json_t *rows, be_error *error) {
-    be_field field = {0};
+static be_status measure(be_survey *survey, const be_tuning *tuning, const be_list *sizes,
+                         be_error *error) {
     for (size_t i = 0; i < tuning->count; i++) {
         be_config config;
         BE_TRY(be_config_of_choice(&tuning->candidates[i].choice, &config, error));
-        be_field_add(&field, config);
+        be_field_add(&survey->field, config);
     }
-    BE_TRY(be_field_admit(bench, problem, &field, error));
+    BE_TRY(be_survey_start(survey, error));
     for (size_t i = 0; i < tuning->count; i++)
-        field.at[i].out |= tuning->candidates[i].resident;
-    be_tuning_start(fresh, bench, problem, &field);
-    for (size_t i = 0; i < sizes->count; i++) {
-        be_race race = {.problem = problem,
-                        .size = sizes->values[i],
-                        .budget_ns = be_bench_left_ns(bench) * be_share_of_rest(sizes, i),
-                        .drop_losers = true};
-        BE_TRY(be_tuning_race(fresh, bench, &race, &field, error));
-        json_array_append_new(rows, row_at(tuning, fresh, race.size));
-    }
-    return be_bench_facts(
-        bench, json_pack("{sO sf}", "check", rows, "pick_ns", time_a_pick(tuning)), error);
+        survey->field.at[i].out |= tuning->candidates[i].resident;
+    const double budget_ns = be_bench_left_ns(survey->bench) / (double)sizes->count;
+    for (size_t i = 0; i < sizes->count; i++)
+        BE_TRY(be_survey_add(survey, sizes->values[i], budget_ns, error));
+    return be_survey_revisit(survey, error);
 }
 
 be_status be_check_tuning(be_bench *bench, const be_problem *problem, const be_tuning *tuning,
@@ -108,11 +93,22 @@ be_status be_check_tuning(be_bench *bench, const be_problem *problem, const be_t
     if (sizes.count == 0)
         return BE_FAIL(error, BE_FAILED,
                        "there is no new size to check; give --sizes a wider range");
-    be_tuning *fresh = malloc(sizeof *fresh);
-    json_t *rows = json_array();
-    const be_status status =
-        fresh ? check(bench, problem, tuning, &sizes, fresh, rows, error) : BE_NO_MEMORY(error);
-    json_decref(rows);
+    struct {
+        be_survey survey;
+        be_tuning result;
+    } *fresh = calloc(1, sizeof *fresh);
+    if (!fresh)
+        return BE_NO_MEMORY(error);
+    fresh->survey.bench = bench, fresh->survey.problem = problem;
+    be_status status = measure(&fresh->survey, tuning, &sizes, error);
+    if (status == BE_OK) {
+        be_survey_result(&fresh->survey, &fresh->result);
+        json_t *rows = json_array();
+        for (size_t i = 0; i < sizes.count; i++)
+            json_array_append_new(rows, row_at(tuning, &fresh->result, sizes.values[i]));
+        status = be_bench_facts(
+            bench, json_pack("{so sf}", "check", rows, "pick_ns", time_a_pick(tuning)), error);
+    }
     free(fresh);
     return status;
 }

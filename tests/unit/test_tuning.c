@@ -4,6 +4,7 @@
 #include "base/parse.h"
 #include "profile/profile.h"
 #include "tests/support/support.h"
+#include "tune/survey.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -85,6 +86,25 @@ static void noise_neither_fragments_the_table_nor_misleads_it(void **state) {
 static size_t advised(be_question question, be_advice *advice) {
     assert_ok(be_advise(&tuning, &tuning, question, advice, &error));
     return advice->chosen.candidate - tuning.candidates;
+}
+
+static void one_slow_or_lucky_visit_does_not_count(void **state) {
+    (void)state;
+    static be_survey survey;
+    static const struct {
+        double visits_ns[BE_VISITS], expected_ns; /* 0: not visited */
+    } cases[] = {{{90, 10, 11}, 11}, {{10, 90, 11}, 11}, {{11, 10, 90}, 11}, {{1, 11, 10}, 10},
+                 {{90, 10, 0}, 10},  {{10, 90, 0}, 10},  {{90, 0, 0}, 90}};
+    for (size_t visit = 0; visit < BE_VISITS; visit++) {
+        survey.visits[visit].count = 1;
+        for (size_t i = 0; i < BE_COUNT(cases); i++)
+            if (cases[i].visits_ns[visit] > 0)
+                be_candidate_add(survey.visits[visit].candidates, i + 1,
+                                 (be_cost){.ns = cases[i].visits_ns[visit]});
+    }
+    be_survey_result(&survey, &tuning);
+    for (size_t i = 0; i < BE_COUNT(cases); i++)
+        assert_true(be_candidate_measured(tuning.candidates, i + 1)->ns == cases[i].expected_ns);
 }
 
 static void one_off_costs_change_the_advice(void **state) {
@@ -177,6 +197,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_table_takes_the_leanest_of_the_best),
         cmocka_unit_test(noise_neither_fragments_the_table_nor_misleads_it),
+        cmocka_unit_test(one_slow_or_lucky_visit_does_not_count),
         cmocka_unit_test(one_off_costs_change_the_advice),
         cmocka_unit_test(resident_data_charges_the_cpu_for_the_trip),
         cmocka_unit_test(estimates_divide_the_work_until_memory_holds_it_back),

@@ -1,0 +1,93 @@
+#include "tune/survey.h"
+
+#include "tune/candidates.h"
+
+be_status be_survey_start(be_survey *survey, be_error *error) {
+    BE_TRY(be_field_admit(survey->bench, survey->problem, &survey->field, error));
+    for (size_t visit = 0; visit < BE_VISITS; visit++)
+        be_tuning_start(&survey->visits[visit], survey->bench, survey->problem, &survey->field);
+    return BE_OK;
+}
+
+static void add_cost(void *context, const be_measurement *m) {
+    be_tuning *tuning = context;
+    const double context_ns = m->one_off.ns[BE_PHASE_STARTUP],
+                 call_ns = BE_MAX(be_median(m->samples.ns, m->samples.count).median, 1e-3);
+    be_candidate_add(&tuning->candidates[m->entrant], m->size,
+                     (be_cost){.ns = call_ns,
+                               .cpu_ns = BE_MAX(0, m->samples.busy_cpus) * call_ns,
+                               .once_ns = be_phases_total(&m->one_off) - context_ns,
+                               .context_ns = context_ns});
+    if (m->entrant == 0 && m->size == be_tuning_largest(tuning)) {
+        tuning->input_item_bytes = (double)m->input_bytes / (double)m->size;
+        tuning->output_item_bytes = (double)m->output_bytes / (double)m->size;
+    }
+}
+
+static be_status race_at(be_survey *survey, size_t visit, uint64_t size, double budget_ns,
+                         be_error *error) {
+    be_race race = {.problem = survey->problem,
+                    .size = size,
+                    .budget_ns = budget_ns,
+                    .drop_losers = true,
+                    .receive = add_cost,
+                    .receiver = &survey->visits[visit]};
+    BE_TRY(be_race_run(survey->bench, &race, &survey->field, error));
+    be_candidate_add(&survey->least, size, (be_cost){.ns = race.least_ns});
+    return BE_OK;
+}
+
+be_status be_survey_add(be_survey *survey, uint64_t size, double budget_ns, be_error *error) {
+    return race_at(survey, 0, size, budget_ns / BE_VISITS, error);
+}
+
+/* With a margin, since a race's cost varies. */
+static double visit_ns(const be_survey *survey, size_t at) {
+    return 1.5 * survey->least.costs[at].ns;
+}
+
+be_status be_survey_revisit(be_survey *survey, be_error *error) {
+    size_t count = 0;
+    double needed_ns = 0;
+    while (count < survey->least.count &&
+           needed_ns + (BE_VISITS - 1) * visit_ns(survey, count) < be_bench_left_ns(survey->bench))
+        needed_ns += (BE_VISITS - 1) * visit_ns(survey, count++);
+    for (size_t visit = 1; visit < BE_VISITS; visit++) {
+        for (size_t at = 0; at < count; at++) {
+            const double left_ns = be_bench_left_ns(survey->bench);
+            if (visit_ns(survey, at) > left_ns)
+                return BE_OK;
+            const double races = (double)((BE_VISITS - visit) * count - at),
+                         spare_ns = BE_MAX(0, left_ns - needed_ns) / (races + 1);
+            BE_TRY(race_at(survey, visit, survey->least.sizes[at],
+                           survey->least.costs[at].ns + spare_ns, error));
+            needed_ns -= visit_ns(survey, at);
+        }
+    }
+    return BE_OK;
+}
+
+/* Of two it is the faster, since interference only slows. */
+static be_cost middle_cost(const be_survey *survey, size_t candidate, uint64_t size) {
+    be_cost sorted[BE_VISITS] = {0};
+    size_t count = 0;
+    for (const be_tuning *visit = survey->visits; visit < survey->visits + BE_VISITS; visit++) {
+        const be_cost *cost = be_candidate_measured(&visit->candidates[candidate], size);
+        if (!cost)
+            continue;
+        size_t at = count++;
+        for (; at > 0 && sorted[at - 1].ns > cost->ns; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = *cost;
+    }
+    return sorted[count ? (count - 1) / 2 : 0];
+}
+
+void be_survey_result(const be_survey *survey, be_tuning *tuning) {
+    *tuning = survey->visits[0];
+    for (size_t i = 0; i < tuning->count; i++) {
+        be_candidate *candidate = &tuning->candidates[i];
+        for (size_t at = 0; at < candidate->count; at++)
+            candidate->costs[at] = middle_cost(survey, i, candidate->sizes[at]);
+    }
+}

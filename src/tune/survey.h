@@ -1,0 +1,32 @@
+/* The candidates' costs at a set of sizes. A machine's speed can shift for seconds at a time, which
+ * is longer than a race. So each size is visited up to three times, far apart, and the middle visit
+ * counts. */
+#ifndef BE_TUNE_SURVEY_H
+#define BE_TUNE_SURVEY_H
+
+#include "measure/race.h"
+#include "profile/tuning.h"
+
+enum { BE_VISITS = 3 };
+
+typedef struct be_survey {
+    be_bench *bench;
+    const be_problem *problem;
+    be_field field;
+    be_tuning visits[BE_VISITS];
+    be_candidate least; /* the least that a race costs, by size */
+} be_survey;
+
+/* Once bench, problem and field are set. */
+be_status be_survey_start(be_survey *survey, be_error *error);
+
+/* A size's first visit. The budget is for all of its visits. */
+be_status be_survey_add(be_survey *survey, uint64_t size, double budget_ns, be_error *error);
+
+/* The further visits, to as many of the smallest sizes as the bench has time for. */
+be_status be_survey_revisit(be_survey *survey, be_error *error);
+
+/* What the visits so far amount to, with one candidate for each of the field's entries. */
+void be_survey_result(const be_survey *survey, be_tuning *tuning);
+
+#endif
