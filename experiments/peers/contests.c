@@ -167,6 +167,7 @@ static be_status plan_gpu_rest(be_contests *list, be_bench *bench, unsigned cpus
     enter(c, rival("8 streams", (be_config){.executor = &be_executor_gpu, .streams = 8}, 0));
     enter(c, rival("16 streams", (be_config){.executor = &be_executor_gpu, .streams = 16}, 0));
     enter(c, rival("one stream", (be_config){.executor = &be_executor_gpu, .streams = 1}, 2));
+    enter(c, on_gpu("the bare copies, both ways", "copies", "two_way_copy", 0.8));
 
     const be_workload *const streaming[] = {&be_workload_determinant, &be_workload_polynomial,
                                             &be_workload_atoi};

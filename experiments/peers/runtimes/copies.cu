@@ -2,6 +2,7 @@
 #include "try.cuh"
 
 static char *device;
+static cudaStream_t return_stream;
 
 static size_t bytes_with_role(const be_job *job, be_role role) {
     size_t bytes = 0;
@@ -36,6 +37,27 @@ static const char *copy_in(const be_peer_call *call) {
     return nullptr;
 }
 
+/* For a job with one input and then one output, which lie in one allocation. */
+static const char *start_both_ways(const be_peer_call *call) {
+    if (const char *trouble = start(call))
+        return trouble;
+    char *input = static_cast<char *>(call->job->buffers[0]),
+         *output = static_cast<char *>(call->job->buffers[1]);
+    TRY(cudaHostRegister(input, output - input + bytes_with_role(call->job, BE_OUTPUT), 0));
+    TRY(cudaStreamCreateWithFlags(&return_stream, cudaStreamNonBlocking));
+    return nullptr;
+}
+
+static const char *copy_both_ways(const be_peer_call *call) {
+    TRY(cudaMemcpyAsync(call->job->buffers[1], device + bytes_with_role(call->job, BE_INPUT),
+                        bytes_with_role(call->job, BE_OUTPUT), cudaMemcpyDeviceToHost,
+                        return_stream));
+    if (const char *trouble = copy_in(call))
+        return trouble;
+    TRY(cudaStreamSynchronize(return_stream));
+    return nullptr;
+}
+
 /* Reads and writes, together, as many bytes as the job does. */
 static const char *copy_within(const be_peer_call *call) {
     const size_t half = moved_bytes(call->job) / 2 / 4096 * 4096;
@@ -45,4 +67,5 @@ static const char *copy_within(const be_peer_call *call) {
 }
 
 BE_PEER(pinned_copy) = {start_pinned, copy_in};
+BE_PEER(two_way_copy) = {start_both_ways, copy_both_ways};
 BE_PEER(device_copy) = {start, copy_within};
