@@ -81,9 +81,7 @@ static be_status measure(be_survey *survey, const be_tuning *tuning, const be_li
     BE_TRY(be_survey_start(survey, error));
     for (size_t i = 0; i < tuning->count; i++)
         survey->field.at[i].out |= tuning->candidates[i].resident;
-    const double budget_ns = be_bench_left_ns(survey->bench) / (double)sizes->count;
-    for (size_t i = 0; i < sizes->count; i++)
-        BE_TRY(be_survey_add(survey, sizes->values[i], budget_ns, error));
+    BE_TRY(be_survey_cover(survey, sizes, 1, false, error));
     return be_survey_revisit(survey, error);
 }
 
@@ -104,8 +102,9 @@ be_status be_check_tuning(be_bench *bench, const be_problem *problem, const be_t
     if (status == BE_OK) {
         be_survey_result(&fresh->survey, &fresh->result);
         json_t *rows = json_array();
-        for (size_t i = 0; i < sizes.count; i++)
-            json_array_append_new(rows, row_at(tuning, &fresh->result, sizes.values[i]));
+        const be_candidate *serial = fresh->result.candidates;
+        for (size_t i = 0; i < serial->count; i++)
+            json_array_append_new(rows, row_at(tuning, &fresh->result, serial->sizes[i]));
         status = be_bench_facts(
             bench, json_pack("{so sf}", "check", rows, "pick_ns", time_a_pick(tuning)), error);
     }

@@ -20,31 +20,6 @@ typedef struct search {
     be_tuning settled;
 } search;
 
-static be_status run_grid(search *s, bool every_size, be_error *error) {
-    be_survey *survey = &s->survey;
-    const double budget_ns = be_bench_left_ns(survey->bench);
-    double least_ns[BE_MAX_LIST] = {0};
-    for (size_t at = 0; at < s->sizes.count && !survey->field.at[0].out; at++) {
-        const uint64_t size = s->sizes.values[at];
-        const double left_ns = be_bench_left_ns(survey->bench);
-        be_error cause = {"no time is left; raise --budget"};
-        be_status status = BE_UNAVAILABLE;
-        if (every_size || 1.3 * be_next_cost_ns(&s->sizes, at, least_ns) <= left_ns)
-            status = be_survey_add(
-                survey, size,
-                (left_ns - (1 - grid_share) * budget_ns) * be_share_of_rest(&s->sizes, at), &cause);
-        if (status == BE_UNAVAILABLE) {
-            const be_text what = be_textf("%s %s and more", be_format_count((double)size).text,
-                                          survey->problem->workload.items);
-            return be_journal_note(survey->bench->journal, status, what.text, cause.message, error);
-        }
-        if (status != BE_OK)
-            return BE_FAIL(error, status, "%s", cause.message);
-        least_ns[at] = be_candidate_cost(&survey->least, size).ns;
-    }
-    return BE_OK;
-}
-
 /* Takes out the candidates that never ran, and decides among the rest. */
 static void settle(search *s) {
     be_tuning *tuning = &s->settled;
@@ -98,9 +73,7 @@ static be_status run(search *s, bool brief, be_error *error) {
     BE_TRY(be_survey_start(&s->survey, error));
     if (!brief)
         BE_TRY(fit_gaps(s, error));
-    BE_TRY(run_grid(s, brief, error));
-    if (s->survey.visits[0].candidates[0].count == 0)
-        return BE_FAIL(error, BE_FAILED, "no size could be measured");
+    BE_TRY(be_survey_cover(&s->survey, &s->sizes, grid_share, brief, error));
     BE_TRY(brief ? be_survey_revisit(&s->survey, error) : refine(s, error));
     /* What gave a wrong answer at one size is not to be trusted at another. */
     if (be_study_failure(be_journal_study(bench->journal)))

@@ -1,5 +1,6 @@
 #include "tune/survey.h"
 
+#include "measure/grid.h"
 #include "tune/candidates.h"
 
 be_status be_survey_start(be_survey *survey, be_error *error) {
@@ -39,6 +40,34 @@ static be_status race_at(be_survey *survey, size_t visit, uint64_t size, double 
 
 be_status be_survey_add(be_survey *survey, uint64_t size, double budget_ns, be_error *error) {
     return race_at(survey, 0, size, budget_ns / BE_VISITS, error);
+}
+
+be_status be_survey_cover(be_survey *survey, const be_list *sizes, double share, bool every_size,
+                          be_error *error) {
+    const double reserve_ns = (1 - share) * be_bench_left_ns(survey->bench);
+    double least_ns[BE_MAX_LIST] = {0};
+    for (size_t at = 0; at < sizes->count && !survey->field.at[0].out; at++) {
+        const uint64_t size = sizes->values[at];
+        const double left_ns = be_bench_left_ns(survey->bench);
+        be_error cause = {"no time is left; raise --budget"};
+        be_status status = BE_UNAVAILABLE;
+        if (every_size || 1.3 * be_next_cost_ns(sizes, at, least_ns) <= left_ns)
+            status = be_survey_add(survey, size,
+                                   (left_ns - reserve_ns) * be_share_of_rest(sizes, at), &cause);
+        if (status == BE_UNAVAILABLE) {
+            const be_text what = be_textf("%s %s and more", be_format_count((double)size).text,
+                                          survey->problem->workload.items);
+            BE_TRY(
+                be_journal_note(survey->bench->journal, status, what.text, cause.message, error));
+            break;
+        }
+        if (status != BE_OK)
+            return BE_FAIL(error, status, "%s", cause.message);
+        least_ns[at] = be_candidate_cost(&survey->least, size).ns;
+    }
+    return survey->visits[0].candidates[0].count
+               ? BE_OK
+               : BE_FAIL(error, BE_FAILED, "no size could be measured");
 }
 
 /* With a margin, since a race's cost varies. */

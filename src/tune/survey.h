@@ -4,6 +4,7 @@
 #ifndef BE_TUNE_SURVEY_H
 #define BE_TUNE_SURVEY_H
 
+#include "base/parse.h"
 #include "measure/race.h"
 #include "profile/tuning.h"
 
@@ -22,6 +23,11 @@ be_status be_survey_start(be_survey *survey, be_error *error);
 
 /* A size's first visit. The budget is for all of its visits. */
 be_status be_survey_add(be_survey *survey, uint64_t size, double budget_ns, be_error *error);
+
+/* First visits to growing sizes, in this share of the bench's time. It ends with a note at the
+ * first size that memory or, without every_size, time does not allow. */
+be_status be_survey_cover(be_survey *survey, const be_list *sizes, double share, bool every_size,
+                          be_error *error);
 
 /* The further visits, to as many of the smallest sizes as the bench has time for. */
 be_status be_survey_revisit(be_survey *survey, be_error *error);

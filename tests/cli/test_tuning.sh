@@ -76,6 +76,13 @@ test_check_reports_regret() {
     holds '.experiments[-1].sizes | length > 3 and all(.size | . != 1 and . != 1000 and . != 100000)'
 }
 
+test_a_check_skips_the_sizes_that_do_not_fit() {
+    tune reduce --profile p.json
+    expect 0 breakeven tune reduce --check --quick --sizes 2:1000T --budget 500ms --no-gpu --profile p.json
+    has out "that tuning never saw"
+    has out "items and more: "
+}
+
 test_a_check_leaves_the_profile_alone() {
     tune reduce --profile p.json
     cp p.json before.json
