@@ -9,7 +9,7 @@ enum { MOST_STEPS = 400 };
 
 static const double step = 1.1;
 static const double wasteful_cost = 0.015; /* as good, but another choice uses less */
-static const double change_cost = 0.06;
+static const double change_cost = 0.2;
 
 double be_resources(const be_choice *choice) {
     /* Among equals the plainest wins: persistent threads, one share each, placed compactly. */
