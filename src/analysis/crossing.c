@@ -140,9 +140,12 @@ static void judge_without_wins(const curve *points, be_crossing *crossing) {
     if (loss == NONE || 2 * tally(points, points->count, LOSS, false) < points->count)
         return;
     const bool enough = tally(points, points->count, LOSS, true) >= 2;
-    crossing->high = size_at(points, seek(points, 0, 1, WIN, 1));
-    if (crossing->high)
+    const int win = seek(points, 0, 1, WIN, 1);
+    if (win != NONE) {
+        crossing->low = size_at(points, seek(points, win, -1, LOSS, 1));
+        crossing->high = size_at(points, win);
         return;
+    }
     if (enough && loss == last) {
         crossing->verdict = BE_NEVER;
         return;

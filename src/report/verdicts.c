@@ -82,7 +82,8 @@ static be_text unclear_text(const be_judgement *judged) {
     if (crossing->low)
         return be_textf("loses up to %s, no clear lead above", count_text(crossing->low).text);
     if (crossing->high)
-        return be_textf("wins at %s, but shows no crossing", count_text(crossing->high).text);
+        return be_textf("first wins at %s, with no clear loss below",
+                        count_text(crossing->high).text);
     return be_textf("no clear difference");
 }
 
@@ -111,6 +112,11 @@ be_text be_verdict_sentence(const be_judgement *judged, const char *items) {
     case BE_NEVER:
         return be_textf("%s never beats %s (tried %s)", who.text, whom, range_tried(judged).text);
     default:
+        /* Below its first threshold a profile picks serial code, so it has no loss to cross from.
+         */
+        if (judged->largest.challenger->config.executor == &be_executor_auto &&
+            judged->crossing.high && !judged->crossing.low)
+            return be_textf("%s against %s %s", who.text, whom, unclear_text(judged).text);
         return be_textf("%s against %s is unclear: %s", who.text, whom, unclear_text(judged).text);
     }
 }

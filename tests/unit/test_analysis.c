@@ -151,6 +151,14 @@ static void a_crossing_waits_for_fresh_samples_on_both_sides(void **state) {
     assert_int_equal(found.high, 100);
 }
 
+static void a_lone_win_names_the_loss_before_it(void **state) {
+    const be_interval loss = {2, 1.9, 2.1}, win = {0.5, 0.45, 0.55};
+    const be_crossing found = be_crossing_find(&(be_duels){3, {{1, loss}, {10, loss}, {100, win}}});
+    assert_int_equal(found.verdict, BE_UNCLEAR);
+    assert_int_equal(found.low, 10);
+    assert_int_equal(found.high, 100);
+}
+
 static void always_and_never_admit_no_exception(void **state) {
     const be_interval loss = {2, 1.9, 2.1}, win = {0.5, 0.45, 0.55}, behind = {1.5, 0.9, 2},
                       level = {0.999, 0.9, 1.1};
@@ -197,6 +205,7 @@ int main(void) {
         cmocka_unit_test(an_executor_against_itself_is_unclear),
         cmocka_unit_test(each_shape_gets_its_verdict),
         cmocka_unit_test(a_crossing_waits_for_fresh_samples_on_both_sides),
+        cmocka_unit_test(a_lone_win_names_the_loss_before_it),
         cmocka_unit_test(always_and_never_admit_no_exception),
         cmocka_unit_test(the_model_recovers_overhead_and_rate),
         cmocka_unit_test(one_off_costs_are_repaid_only_by_a_clear_lead),
