@@ -18,7 +18,20 @@ static double ratio_in(const json_t *row, const char *key, const char *over) {
     return ratio > 1e-9 && ratio < 1e15 ? ratio : 0;
 }
 
-static void judge_rule(be_section *section, size_t rule, json_t *table, be_lines *chart) {
+/* The profile's line is drawn last, since the others often lie on it. */
+static void chart_regrets(const json_t *rows, be_lines *chart) {
+    for (size_t rule = BE_COUNT(rules); rule-- > 0;) {
+        const json_t *row;
+        BE_JSON_EACH(row, rows) {
+            const double regret = ratio_in(row, rules[rule].time_key, "best_ns");
+            if (regret > 0)
+                be_lines_add(chart, rules[rule].name, rules[rule].executor->colour,
+                             be_json_number_at(row, "size"), be_exactly(regret));
+        }
+    }
+}
+
+static void judge_rule(be_section *section, size_t rule, json_t *table, const be_lines *chart) {
     double log_sum = 0, worst = 0, count = 0;
     const json_t *row;
     BE_JSON_EACH(row, json_object_get(section->study->facts, "check")) {
@@ -26,8 +39,6 @@ static void judge_rule(be_section *section, size_t rule, json_t *table, be_lines
         if (regret == 0)
             continue;
         log_sum += log(regret), worst = fmax(worst, regret), count++;
-        be_lines_add(chart, rules[rule].name, rules[rule].executor->colour,
-                     be_json_number_at(row, "size"), be_exactly(regret));
     }
     if (count == 0)
         return;
@@ -86,6 +97,7 @@ void be_present_check(be_section *section) {
                       .y = {.label = "regret", .unit = BE_UNIT_TIMES},
                       .level = 1};
     json_object_set_new(section->findings, "regret", json_object());
+    chart_regrets(json_object_get(section->study->facts, "check"), &chart);
     for (size_t rule = 0; rule < BE_COUNT(rules); rule++)
         judge_rule(section, rule, table, &chart);
     be_lines_draw(&chart, section, "regret", title.text);
