@@ -30,6 +30,8 @@ static be_text reason(const answer *a) {
                 ceil((steady->once_ns - chosen->once_ns) / (chosen->call_ns - steady->call_ns)))
                 .text);
     const double ratio = next->score_ns / chosen->score_ns;
+    if (fabs(ratio - 1) < 0.01)
+        return be_textf("it ties with the runner-up, to within 1%%");
     if (ratio >= 1)
         return be_textf("it is the fastest%s: the runner-up takes %s× as long",
                         a->question.calls ? " with one-off costs counted" : "",

@@ -43,7 +43,10 @@ static be_status read_json(const char *path, json_t **json, be_error *error) {
         rewind(file);
     json_error_t syntax;
     *json = json_loadf(file, 0, &syntax);
+    const int cause = ferror(file) ? errno : 0;
     fclose(file);
+    if (cause)
+        return BE_FAIL(error, BE_FAILED, "cannot read %s: %s", path, strerror(cause));
     if (!*json)
         return BE_FAIL(error, BE_FAILED, "%s, line %d: not valid JSON, or cut off: %s", path,
                        syntax.line, syntax.text);

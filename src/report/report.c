@@ -4,32 +4,37 @@
 
 #include <stdlib.h>
 
-static void add_unique(json_t *list, const char *text) {
-    const json_t *element;
-    BE_JSON_EACH(element, list) {
-        if (strcmp(json_string_value(element), text) == 0)
-            return;
-    }
-    json_array_append_new(list, be_json_text(text));
+/* The value under a key, which is made empty if it is new. */
+static json_t *entry(json_t *object, const char *key) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
 }
 
-static be_text joined(const json_t *list) {
+/* Subjects are keys, and so are the places of each. */
+static be_text subjects_text(json_t *subjects) {
     be_text text = {""};
-    const json_t *element;
-    BE_JSON_EACH(element, list) {
-        text = be_textf("%s%s%s", text.text, *text.text ? "; " : "", json_string_value(element));
+    const char *what, *place;
+    json_t *places, *unused;
+    json_object_foreach(subjects, what, places) {
+        text = be_textf("%s%s%s", text.text, *text.text ? "; " : "", what);
+        const char *link = " in ";
+        json_object_foreach(places, place, unused) {
+            text = be_textf("%s%s%s", text.text, link, place);
+            link = ", ";
+        }
     }
     return text;
 }
 
 static bool never_ran(const be_results *results, const be_executor *executor) {
-    for (size_t i = 0; executor && i < results->count; i++) {
+    for (size_t i = 0; i < results->count; i++) {
         BE_EACH_MEASUREMENT(m, &results->studies[i]) {
             if (m->config.executor == executor)
                 return false;
         }
     }
-    return executor != NULL;
+    return true;
 }
 
 /* A missing GPU leaves the same note in every study, and is worth one line. */
@@ -48,15 +53,15 @@ static void gather_notes(be_report *report) {
                 be_row(report->failures, "%s: %s", placed.text, why);
                 continue;
             }
-            if (!json_object_get(by_reason, why))
-                json_object_set_new(by_reason, why, json_array());
-            add_unique(json_object_get(by_reason, why),
-                       never_ran(report->results, be_executor_find(what)) ? what : placed.text);
+            const be_executor *executor = be_executor_find(what);
+            json_t *places = entry(entry(by_reason, why), executor ? what : placed.text);
+            if (executor && !never_ran(report->results, executor))
+                entry(places, study->name);
         }
     }
     const char *why;
     json_object_foreach(by_reason, why, whats) {
-        be_row(report->omissions, "Skipped %s: %s", joined(whats).text, why);
+        be_row(report->omissions, "Skipped %s: %s", subjects_text(whats).text, why);
     }
     json_decref(by_reason);
 }
@@ -75,8 +80,9 @@ static void gather_warnings(be_report *report) {
         be_row(report->warnings, "These results are incomplete: the run did not reach its end. "
                                  "'experiments' and 'sweep' go on with --resume.");
     else if (be_results_failure(results))
-        be_row(report->warnings, "These results are incomplete: something failed, and its verdicts "
-                                 "cover only the sizes before that.");
+        be_row(report->warnings,
+               "These results are incomplete: something failed, and the conclusions "
+               "cover only what was measured.");
     if (flagged * 20 > samples)
         be_row(report->warnings,
                "%.0f%% of the samples were taken while a CPU quota, the hypervisor or another "

@@ -116,7 +116,9 @@ static be_status add_text(be_results *results, const char *text, size_t length, 
     if (!line && results->header && text[length - 1] != '\n')
         return BE_OK;
     if (!line)
-        return BE_FAIL(error, BE_FAILED, "not valid JSON: %s", syntax.text);
+        return BE_FAIL(
+            error, BE_FAILED, "not valid JSON: %s%s", syntax.text,
+            results->header ? "" : ". Results are needed here: not a profile, and not compressed.");
     const be_status status = be_results_add(results, line, error);
     json_decref(line);
     return status;

@@ -36,7 +36,7 @@ test_an_executor_skipped_in_one_place_is_named_with_it() {
     expect 0 small_sweep --out run
     sed -i '2a {"type":"skipped","experiment":"reduce","what":"pool","why":"no time"}' run/results.jsonl
     breakeven report run >out 2>err || has err gnuplot
-    has out "Skipped reduce, pool: no time"
+    has out "Skipped pool in reduce: no time"
 }
 
 test_without_gnuplot_report_draws_later() {
