@@ -78,7 +78,7 @@ test_check_reports_regret() {
 
 test_a_check_skips_the_sizes_that_do_not_fit() {
     tune reduce --profile p.json
-    expect 0 breakeven tune reduce --check --quick --sizes 2:1000T --budget 500ms --no-gpu --profile p.json
+    expect 0 breakeven tune reduce --check --quick --sizes 2:1T --budget 500ms --no-gpu --profile p.json
     has out "that tuning never saw"
     has out "items and more: "
 }
