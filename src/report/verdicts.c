@@ -3,10 +3,13 @@
 #include <math.h>
 
 /* A few disturbed sizes only widen an interval. Many leave nothing to build on. */
-static void withhold_if_disturbed(const be_duels *duels, be_judgement *judged) {
+static void weigh_disturbance(const be_duels *duels, be_judgement *judged) {
     size_t disturbed = 0;
-    for (size_t i = 0; i < duels->count; i++)
+    for (size_t i = 0; i < duels->count; i++) {
         disturbed += duels->at[i].disturbed;
+        if (!duels->at[i].disturbed)
+            judged->largest_calm = duels->at[i].size;
+    }
     judged->withheld = 2 * disturbed > duels->count;
     if (judged->withheld)
         judged->crossing = (be_crossing){.verdict = BE_UNCLEAR};
@@ -32,7 +35,7 @@ void be_judge(const be_study *study, be_judgements *judgements) {
             .smallest = duels.at[0].size,
             .largest = *largest,
             .calls_to_repay = one_off_ns > 0 ? be_calls_to_repay(largest, one_off_ns) : 0};
-        withhold_if_disturbed(&duels, &judgements->at[judgements->count - 1]);
+        weigh_disturbance(&duels, &judgements->at[judgements->count - 1]);
     }
 }
 
@@ -80,7 +83,9 @@ static be_text unclear_text(const be_judgement *judged) {
         return be_textf("lost at %s and won at %s, unconfirmed", count_text(crossing->low).text,
                         count_text(crossing->high).text);
     if (crossing->low)
-        return be_textf("loses up to %s, no clear lead above", count_text(crossing->low).text);
+        return be_textf("loses up to %s, %s above", count_text(crossing->low).text,
+                        crossing->low == judged->largest_calm ? "and the machine was disturbed"
+                                                              : "no clear lead");
     if (crossing->high)
         return be_textf("first wins at %s, with no clear loss below",
                         count_text(crossing->high).text);

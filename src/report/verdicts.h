@@ -9,7 +9,8 @@ typedef struct be_judgement {
     be_pair pair;
     be_crossing crossing;
     uint64_t smallest;
-    bool withheld; /* most races were disturbed, so the verdict is unclear */
+    uint64_t largest_calm; /* the largest size with a race that was not disturbed */
+    bool withheld;         /* most races were disturbed, so the verdict is unclear */
     be_duel largest;
     double calls_to_repay; /* at the largest size; 0 if there is no lead, or nothing to repay */
 } be_judgement;

@@ -40,8 +40,9 @@ static void steady_theft_flags_the_rounds_between_ticks(void **state) {
     assert_in_range(flagged_rounds(0.1, 1000), 0, 10);
 }
 
-/* A pool that passes serial at 1333 items, raced twice at every size. */
-static be_text first_headline(const char *kind, const char *group, size_t flagged) {
+/* A pool that passes serial at 1333 items, raced twice at every size. From the size `from` on, that
+ * many of the 8 rounds are flagged. */
+static be_text first_headline(const char *kind, const char *group, size_t flagged, uint64_t from) {
     static be_measurement all[40];
     be_study study = {.name = kind, .kind = kind, .items = "items", .measurements = all};
     for (uint64_t size = 1; size <= 1000000; size *= 10) {
@@ -60,7 +61,8 @@ static be_text first_headline(const char *kind, const char *group, size_t flagge
                 .time = {ns, ns, ns},
                 .samples.count = 8};
             for (size_t round = 0; round < 8; round++)
-                m->samples.ns[round] = ns, m->samples.flagged[round] = round < flagged;
+                m->samples.ns[round] = ns,
+                m->samples.flagged[round] = size >= from && round < flagged;
         }
     }
     be_section section;
@@ -77,9 +79,14 @@ static void advice_is_withheld_once_most_samples_are_flagged(void **state) {
                                            {"threads", "small", "use 4 threads"},
                                            {"program", "", "the fewest within 5%"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
-        assert_non_null(strstr(first_headline(cases[i][0], cases[i][1], 4).text, cases[i][2]));
-        assert_non_null(strstr(first_headline(cases[i][0], cases[i][1], 5).text, "withheld"));
+        assert_non_null(strstr(first_headline(cases[i][0], cases[i][1], 4, 1).text, cases[i][2]));
+        assert_non_null(strstr(first_headline(cases[i][0], cases[i][1], 5, 1).text, "withheld"));
     }
+}
+
+static void a_verdict_cut_short_by_disturbance_says_so(void **state) {
+    assert_non_null(strstr(first_headline("sweep", "", 8, 10000).text,
+                           "loses up to 1k, and the machine was disturbed above"));
 }
 
 int main(void) {
@@ -87,6 +94,7 @@ int main(void) {
         cmocka_unit_test(quota_steal_and_neighbours_disturb_but_our_own_load_does_not),
         cmocka_unit_test(steady_theft_flags_the_rounds_between_ticks),
         cmocka_unit_test(advice_is_withheld_once_most_samples_are_flagged),
+        cmocka_unit_test(a_verdict_cut_short_by_disturbance_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
