@@ -16,7 +16,7 @@ const char *const be_verdict_names[4] = {[BE_UNCLEAR] = "unclear",
 static const double least_margin = 1.02; /* a smaller lead can come from where the data lies */
 static const double most_margin = 1.15;
 static const double resolution = 1.15; /* gaps between sizes are not refined beyond this */
-static const double neighbourhood = 3; /* an earlier win this near belongs to the same crossing */
+static const double neighbourhood = 3; /* a contrary result this near is part of the crossing */
 
 enum { LOSS = -1, TIE = 0, WIN = 1, NONE = -1 };
 
@@ -26,6 +26,7 @@ typedef struct point {
     double log_ratio;
     int side;
     int duels, clear; /* how many there were, and how many of them were clearly on that side */
+    bool won, lost;   /* in some duel, by the least margin */
 } point;
 
 typedef struct curve {
@@ -77,6 +78,9 @@ static point combine(const be_duel *duels, int count, double margin) {
         result.log_ratio += log(duels[i].ratio.median) / count;
         result.clear += !duels[i].disturbed && side_by(duels[i].ratio, margin) != TIE;
         ahead += duels[i].ratio.median < 1;
+        const int side = duels[i].disturbed ? TIE : be_ratio_side(duels[i].ratio);
+        result.won |= side == WIN;
+        result.lost |= side == LOSS;
     }
     if (result.clear && (ahead == count || ahead == 0))
         result.side = ahead ? WIN : LOSS;
@@ -184,15 +188,22 @@ static void judge_without_losses(const curve *points, streak wins, be_crossing *
     }
 }
 
-/* Where wins and losses alternate near the crossing, the interval takes in all of them. */
-static int widen(const curve *points, int loss) {
-    for (;;) {
-        const int win = seek(points, loss, -1, WIN, 1), before = seek(points, win, -1, LOSS, 1);
-        if (before == NONE ||
-            (double)points->at[win].size * neighbourhood < (double)points->at[loss].size)
-            return loss;
-        loss = before;
+/* Where wins and losses alternate near the crossing, the interval takes in all of them. They count
+ * by the least margin here, or noise would hide them and so narrow the interval. Moves one end
+ * outwards, no further than `limit`: a loss to smaller sizes, or a win to larger ones. */
+static int widen(const curve *points, int end, int limit) {
+    const int side = points->at[end].side, step = side == WIN ? 1 : -1;
+    bool contradicted = false;
+    for (int i = end + step; i != limit + step; i += step) {
+        const point *next = &points->at[i];
+        const double apart = pow((double)next->size / (double)points->at[end].size, step);
+        contradicted |= apart <= neighbourhood && (side == WIN ? next->lost : next->won);
+        if (contradicted && next->side == side) {
+            end = i;
+            contradicted = false;
+        }
     }
+    return end;
 }
 
 static double gap_after(const curve *points, int index) {
@@ -220,8 +231,8 @@ static uint64_t interpolate(const curve *points, int win) {
     return BE_MIN(after->size, (uint64_t)size + 1);
 }
 
-static void judge_crossing(const curve *points, int loss, int win, be_crossing *crossing) {
-    const int outer = widen(points, loss);
+static void judge_crossing(const curve *points, int loss, streak wins, be_crossing *crossing) {
+    const int outer = widen(points, loss, 0), win = widen(points, wins.first, wins.last);
     want_confirmed(points, loss, crossing);
     want_confirmed(points, outer, crossing);
     want_confirmed(points, win, crossing);
@@ -253,6 +264,6 @@ be_crossing be_crossing_find(const be_duels *duels) {
     if (loss == NONE)
         judge_without_losses(&points, wins, &crossing);
     else
-        judge_crossing(&points, loss, wins.first, &crossing);
+        judge_crossing(&points, loss, wins, &crossing);
     return crossing;
 }

@@ -151,6 +151,35 @@ static void a_crossing_waits_for_fresh_samples_on_both_sides(void **state) {
     assert_int_equal(found.high, 100);
 }
 
+static be_crossing with_races_that_disagree(be_duel odd_one) {
+    const be_interval loss = {2, 1.9, 2.1}, win = {0.5, 0.45, 0.55};
+    static const uint64_t sizes[] = {20, 80, 120, 500, 100000};
+    be_duels duels = {2, {{100, loss}, {100, win}}};
+    for (size_t i = 0; i < 2 * BE_COUNT(sizes); i++)
+        be_duels_add(&duels, (be_duel){sizes[i / 2], sizes[i / 2] < 100 ? loss : win});
+    be_duels_add(&duels, odd_one);
+    return be_crossing_find(&duels);
+}
+
+/* Such races widen the margin, which must not hide a nearby result that speaks against the rest. */
+static void a_wide_margin_hides_no_nearby_result(void **state) {
+    const be_interval behind = {1.08, 1.07, 1.09}, ahead = {0.92, 0.91, 0.93};
+    const struct {
+        be_duel odd_one;
+        uint64_t low, high;
+    } cases[] = {{{200, behind}, 80, 500},
+                 {{50, ahead}, 20, 120},
+                 {{200, ahead}, 80, 120},
+                 {{200, behind, .disturbed = true}, 80, 120},
+                 {{50000, behind}, 80, 120}};
+    for (size_t i = 0; i < BE_COUNT(cases); i++) {
+        const be_crossing found = with_races_that_disagree(cases[i].odd_one);
+        assert_int_equal(found.verdict, BE_CROSSES);
+        assert_int_equal(found.low, cases[i].low);
+        assert_int_equal(found.high, cases[i].high);
+    }
+}
+
 static void a_lone_win_names_the_loss_before_it(void **state) {
     const be_interval loss = {2, 1.9, 2.1}, win = {0.5, 0.45, 0.55};
     const be_crossing found = be_crossing_find(&(be_duels){3, {{1, loss}, {10, loss}, {100, win}}});
@@ -205,6 +234,7 @@ int main(void) {
         cmocka_unit_test(an_executor_against_itself_is_unclear),
         cmocka_unit_test(each_shape_gets_its_verdict),
         cmocka_unit_test(a_crossing_waits_for_fresh_samples_on_both_sides),
+        cmocka_unit_test(a_wide_margin_hides_no_nearby_result),
         cmocka_unit_test(a_lone_win_names_the_loss_before_it),
         cmocka_unit_test(always_and_never_admit_no_exception),
         cmocka_unit_test(the_model_recovers_overhead_and_rate),
