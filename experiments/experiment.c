@@ -35,6 +35,22 @@ const be_experiment *be_experiment_find(const char *name) {
     return *experiment;
 }
 
+/* Advice is withheld where it is given. Figures are shown as measured, so they need this beside
+ * them. */
+static void present_experiment(const be_experiment *experiment, be_section *section) {
+    experiment->present(section);
+    size_t rows = 0, disturbed = 0;
+    BE_EACH_MEASUREMENT(m, section->study) {
+        rows += m->stage == BE_STAGE_GRID;
+        disturbed += m->stage == BE_STAGE_GRID && be_is_disturbed(&m->samples);
+    }
+    if (disturbed && !section->recommends)
+        be_headline(
+            section,
+            "the machine was disturbed in %zu of %zu measurements, whose times may be far too long",
+            disturbed, rows);
+}
+
 void be_present_study(be_section *section) {
     const be_study *study = section->study;
     const bool sweep = strcmp(study->kind, BE_SWEEP_KIND) == 0;
@@ -52,5 +68,5 @@ void be_present_study(be_section *section) {
     else if (strcmp(study->kind, BE_PROGRAM_KIND) == 0)
         be_present_program(section);
     else if (experiment && experiment->present)
-        experiment->present(section);
+        present_experiment(experiment, section);
 }

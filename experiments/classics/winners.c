@@ -176,7 +176,7 @@ static void present(be_section *section) {
     for (const be_executor *const *executor = be_executors; *executor; executor++)
         summarise(section, *executor);
     if (unjudged)
-        be_headline(section, "%zu of %zu cases have no winner, as the machine was disturbed",
+        be_headline(section, "there is no winner in %zu of %zu cases, as the machine was disturbed",
                     unjudged, map.count);
     if (beyond_threads)
         be_remark(section, "a pool can gain more than its number of threads, since each core "

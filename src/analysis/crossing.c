@@ -55,7 +55,7 @@ static double margin_for(const be_duels *duels) {
     double margin = least_margin;
     for (size_t i = 1; i < duels->count; i++) {
         const be_duel *a = &duels->at[i - 1], *b = &duels->at[i];
-        if (a->size == b->size && !a->disturbed && !b->disturbed)
+        if (a->size == b->size)
             margin = fmax(margin, fmax(a->ratio.low / b->ratio.high, b->ratio.low / a->ratio.high));
     }
     return fmin(margin, most_margin);
@@ -70,15 +70,23 @@ void be_duels_add(be_duels *duels, be_duel duel) {
     duels->at[at] = duel;
 }
 
+be_duels be_duels_calm(const be_duels *duels) {
+    be_duels calm = {0};
+    for (size_t i = 0; i < duels->count; i++)
+        if (!duels->at[i].disturbed)
+            calm.at[calm.count++] = duels->at[i];
+    return calm;
+}
+
 /* A size takes a side if one duel is clearly on it, and no duel's median is on the other. */
 static point combine(const be_duel *duels, int count, double margin) {
     point result = {.size = duels->size, .duels = count};
     int ahead = 0;
     for (int i = 0; i < count; i++) {
         result.log_ratio += log(duels[i].ratio.median) / count;
-        result.clear += !duels[i].disturbed && side_by(duels[i].ratio, margin) != TIE;
+        result.clear += side_by(duels[i].ratio, margin) != TIE;
         ahead += duels[i].ratio.median < 1;
-        const int side = duels[i].disturbed ? TIE : be_ratio_side(duels[i].ratio);
+        const int side = be_ratio_side(duels[i].ratio);
         result.won |= side == WIN;
         result.lost |= side == LOSS;
     }
@@ -251,8 +259,9 @@ static void judge_crossing(const curve *points, int loss, streak wins, be_crossi
 }
 
 be_crossing be_crossing_find(const be_duels *duels) {
+    const be_duels calm = be_duels_calm(duels);
     curve points;
-    trace(duels, &points);
+    trace(&calm, &points);
     be_crossing crossing = {.verdict = BE_UNCLEAR};
     const streak wins = last_streak(&points, &crossing);
     if (wins.first == NONE) {

@@ -11,7 +11,7 @@ typedef struct be_duel {
     uint64_t size;
     be_interval ratio; /* the challenger's time over the baseline's, round by round */
     const be_measurement *baseline, *challenger;
-    bool disturbed; /* then it is a tie, whatever its ratio */
+    bool disturbed; /* then it counts for nothing */
 } be_duel;
 
 typedef struct be_duels {
@@ -36,6 +36,9 @@ typedef struct be_crossing {
 
 /* Keeps the duels in order. A full list ignores it. */
 void be_duels_add(be_duels *duels, be_duel duel);
+
+/* Those that were not disturbed. */
+be_duels be_duels_calm(const be_duels *duels);
 
 be_crossing be_crossing_find(const be_duels *duels);
 

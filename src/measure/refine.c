@@ -20,16 +20,27 @@ static double cost_at(const refinement *work, uint64_t size) {
     return work->least_ns[at] * BE_MIN(0.5, 4 / (double)work->sweep->field.count);
 }
 
-/* A workload may round a size to one that has been raced. */
+static int races_at(const be_duels *duels, uint64_t size, bool disturbed) {
+    int races = 0;
+    for (size_t i = 0; i < duels->count; i++)
+        races += duels->at[i].size == size && duels->at[i].disturbed == disturbed;
+    return races;
+}
+
+/* A workload may round a size to one that has been raced. A disturbed race is worth repeating. */
 static bool is_new(const refinement *work, const be_duels *duels, uint64_t size) {
     be_task task;
     be_error ignored;
-    if (be_task_plan(&task, work->bench->rig, work->sweep->problem, size, &ignored) != BE_OK)
-        return false;
-    for (size_t i = 0; i < duels->count; i++)
-        if (duels->at[i].size == task.job.size)
-            return false;
-    return true;
+    return be_task_plan(&task, work->bench->rig, work->sweep->problem, size, &ignored) == BE_OK &&
+           races_at(duels, task.job.size, false) == 0;
+}
+
+/* A confirmation is worth an overrun, but repeating a disturbed one is not. */
+static bool can_confirm(const refinement *work, const be_duels *duels, uint64_t size) {
+    const double left_ns = be_bench_left_ns(work->bench), cost_ns = cost_at(work, size);
+    if (races_at(duels, size, true) > 0)
+        return left_ns > cost_ns;
+    return work->sweep->every_size || left_ns + work->kept_ns > cost_ns;
 }
 
 /* The challenger, and whoever was its baseline at the nearest sizes on either side. */
@@ -59,8 +70,7 @@ static be_status step(const refinement *work, be_pair pair, bool *raced, be_erro
         is_new(work, &duels, crossing.refine)) {
         race.stage = BE_STAGE_REFINE;
         race.size = crossing.refine;
-    } else if (crossing.confirm && (work->sweep->every_size ||
-                                    left_ns + work->kept_ns > cost_at(work, crossing.confirm))) {
+    } else if (crossing.confirm && can_confirm(work, &duels, crossing.confirm)) {
         race.stage = BE_STAGE_CONFIRM;
         race.size = crossing.confirm;
     } else {

@@ -2,17 +2,35 @@
 
 #include <math.h>
 
-/* A few disturbed sizes only widen an interval. Many leave nothing to build on. */
-static void weigh_disturbance(const be_duels *duels, be_judgement *judged) {
-    size_t disturbed = 0;
-    for (size_t i = 0; i < duels->count; i++) {
-        disturbed += duels->at[i].disturbed;
-        if (!duels->at[i].disturbed)
-            judged->largest_calm = duels->at[i].size;
-    }
-    judged->withheld = 2 * disturbed > duels->count;
-    if (judged->withheld)
-        judged->crossing = (be_crossing){.verdict = BE_UNCLEAR};
+/* A claim for every size needs a calm race at the end where it is most likely to fail. */
+static be_crossing within_calm_sizes(be_crossing crossing, const be_duels *all,
+                                     const be_duels *calm) {
+    const uint64_t smallest = calm->at[0].size, largest = calm->at[calm->count - 1].size;
+    if (crossing.verdict == BE_NEVER && largest < all->at[all->count - 1].size)
+        return (be_crossing){.verdict = BE_UNCLEAR, .low = largest};
+    if (crossing.verdict == BE_ALWAYS && smallest > all->at[0].size)
+        return (be_crossing){.verdict = BE_UNCLEAR, .high = smallest};
+    return crossing;
+}
+
+/* A few disturbed races are left out. Many leave nothing to build on. */
+static be_judgement judge(be_pair pair, const be_duels *all) {
+    const be_duels calm = be_duels_calm(all);
+    be_judgement judged = {.pair = pair, .withheld = 2 * calm.count < all->count};
+    const be_duels *shown = judged.withheld ? all : &calm;
+    size_t last = shown->count - 1;
+    while (last > 0 && shown->at[last - 1].size == shown->at[last].size)
+        last--;
+    judged.smallest = shown->at[0].size;
+    judged.largest = shown->at[last];
+    judged.disturbed_above = judged.largest.size < all->at[all->count - 1].size;
+    if (judged.withheld)
+        return judged;
+    judged.crossing = within_calm_sizes(be_crossing_find(&calm), all, &calm);
+    const double one_off_ns = be_phases_total(&judged.largest.challenger->one_off);
+    if (one_off_ns > 0)
+        judged.calls_to_repay = be_calls_to_repay(&judged.largest, one_off_ns);
+    return judged;
 }
 
 void be_judge(const be_study *study, be_judgements *judgements) {
@@ -22,20 +40,8 @@ void be_judge(const be_study *study, be_judgements *judgements) {
     for (size_t i = 0; i < count; i++) {
         be_duels duels;
         be_pair_duels(study, pairs[i], &duels);
-        if (duels.count == 0)
-            continue;
-        size_t last = duels.count - 1;
-        while (last > 0 && duels.at[last - 1].size == duels.at[last].size)
-            last--;
-        const be_duel *largest = &duels.at[last];
-        const double one_off_ns = be_phases_total(&largest->challenger->one_off);
-        judgements->at[judgements->count++] = (be_judgement){
-            .pair = pairs[i],
-            .crossing = be_crossing_find(&duels),
-            .smallest = duels.at[0].size,
-            .largest = *largest,
-            .calls_to_repay = one_off_ns > 0 ? be_calls_to_repay(largest, one_off_ns) : 0};
-        weigh_disturbance(&duels, &judgements->at[judgements->count - 1]);
+        if (duels.count)
+            judgements->at[judgements->count++] = judge(pairs[i], &duels);
     }
 }
 
@@ -84,8 +90,9 @@ static be_text unclear_text(const be_judgement *judged) {
                         count_text(crossing->high).text);
     if (crossing->low)
         return be_textf("loses up to %s, %s above", count_text(crossing->low).text,
-                        crossing->low == judged->largest_calm ? "and the machine was disturbed"
-                                                              : "no clear lead");
+                        judged->disturbed_above && crossing->low == judged->largest.size
+                            ? "and the machine was disturbed"
+                            : "no clear lead");
     if (crossing->high)
         return be_textf("first wins at %s, with no clear loss below",
                         count_text(crossing->high).text);

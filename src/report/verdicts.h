@@ -8,10 +8,10 @@
 typedef struct be_judgement {
     be_pair pair;
     be_crossing crossing;
-    uint64_t smallest;
-    uint64_t largest_calm; /* the largest size with a race that was not disturbed */
-    bool withheld;         /* most races were disturbed, so the verdict is unclear */
+    bool withheld;     /* most races were disturbed, so the verdict is unclear */
+    uint64_t smallest; /* this and `largest` were calm, unless it is withheld */
     be_duel largest;
+    bool disturbed_above;  /* larger sizes were raced, and all of them disturbed */
     double calls_to_repay; /* at the largest size; 0 if there is no lead, or nothing to repay */
 } be_judgement;
 

@@ -10,6 +10,7 @@ typedef struct scenario {
     double (*ratio)(double size, double crossing);
     double crossing, noise;
     double offset; /* noise that a whole race shares, as where its data lies would cause */
+    double robbed; /* the share of races that are disturbed, at the challenger's cost */
     size_t rounds;
 } scenario;
 
@@ -51,7 +52,10 @@ static void race(const scenario *world, uint64_t size, be_random *random, be_due
         baseline[i] = noisy(1, world->noise, random);
         challenger[i] = noisy(ratio, world->noise, random);
     }
-    be_duels_add(duels, (be_duel){size, be_median_ratio(challenger, baseline, world->rounds)});
+    be_duel duel = {size, be_median_ratio(challenger, baseline, world->rounds)};
+    if (world->robbed > 0 && be_random_unit(random) < world->robbed)
+        duel = (be_duel){size, {100, 90, 110}, .disturbed = true};
+    be_duels_add(duels, duel);
 }
 
 /* The grid, then whatever the analysis asks for, as a sweep does. */
@@ -112,6 +116,19 @@ static void an_executor_against_itself_is_unclear(void **state) {
         print_message("# case %zu: %d of %d unclear\n", i, unclear, TRIALS);
         assert_in_range(unclear, TRIALS * 95 / 100, TRIALS);
     }
+}
+
+static void disturbed_races_neither_move_nor_end_a_lead(void **state) {
+    scenario world = {.ratio = four_threads, .noise = 0.01, .rounds = 15, .robbed = 0.35};
+    int right = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        world.crossing = pow(10, 2.5 + 3.0 * trial / TRIALS);
+        const be_crossing found = sweep(&world, trial);
+        assert_int_equal(found.until, 0);
+        right += found.verdict == BE_CROSSES && fabs((double)found.size / world.crossing - 1) < 0.1;
+    }
+    print_message("# %d of %d within 10%%\n", right, TRIALS);
+    assert_in_range(right, TRIALS * 95 / 100, TRIALS);
 }
 
 static be_crossing clean_sweep(double (*ratio)(double, double), double crossing) {
@@ -232,6 +249,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_cover_a_known_crossing),
         cmocka_unit_test(an_executor_against_itself_is_unclear),
+        cmocka_unit_test(disturbed_races_neither_move_nor_end_a_lead),
         cmocka_unit_test(each_shape_gets_its_verdict),
         cmocka_unit_test(a_crossing_waits_for_fresh_samples_on_both_sides),
         cmocka_unit_test(a_wide_margin_hides_no_nearby_result),

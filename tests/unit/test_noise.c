@@ -40,14 +40,21 @@ static void steady_theft_flags_the_rounds_between_ticks(void **state) {
     assert_in_range(flagged_rounds(0.1, 1000), 0, 10);
 }
 
-/* A pool that passes serial at 1333 items, raced twice at every size. From the size `from` on, that
- * many of the 8 rounds are flagged. */
-static be_text first_headline(const char *kind, const char *group, size_t flagged, uint64_t from) {
+/* At the sizes from `from` to `to`, that many of the 8 rounds are flagged. */
+typedef struct noise {
+    size_t flagged;
+    uint64_t from, to;
+    bool no_overhead; /* then the pool wins at every size */
+} noise;
+
+/* A pool that passes serial at 1333 items, raced twice at every size. */
+static be_text headlines(const char *kind, const char *group, noise during) {
     static be_measurement all[40];
     be_study study = {.name = kind, .kind = kind, .items = "items", .measurements = all};
     for (uint64_t size = 1; size <= 1000000; size *= 10) {
         for (int i = 0; i < 4; i++) {
-            const double ns = i % 2 ? 1000 + (double)size / 4 : (double)size;
+            const double ns =
+                i % 2 ? (during.no_overhead ? 0 : 1000) + (double)size / 4 : (double)size;
             be_measurement *m = &all[study.count];
             *m = (be_measurement){
                 .label = "x",
@@ -61,17 +68,21 @@ static be_text first_headline(const char *kind, const char *group, size_t flagge
                 .time = {ns, ns, ns},
                 .samples.count = 8};
             for (size_t round = 0; round < 8; round++)
-                m->samples.ns[round] = ns,
-                m->samples.flagged[round] = size >= from && round < flagged;
+                m->samples.ns[round] = ns, m->samples.flagged[round] = size >= during.from &&
+                                                                       size <= during.to &&
+                                                                       round < during.flagged;
         }
     }
     be_section section;
     be_section_init(&section, &study, &(be_canvas){0});
     be_present_study(&section);
-    const be_text headline =
-        be_textf("%s", json_string_value(json_array_get(section.headlines, 0)));
+    be_text all_of_them = {""};
+    const json_t *line;
+    BE_JSON_EACH(line, section.headlines) {
+        all_of_them = be_textf("%s%s\n", all_of_them.text, json_string_value(line));
+    }
     be_section_free(&section);
-    return headline;
+    return all_of_them;
 }
 
 static void advice_is_withheld_once_most_samples_are_flagged(void **state) {
@@ -79,14 +90,25 @@ static void advice_is_withheld_once_most_samples_are_flagged(void **state) {
                                            {"threads", "small", "use 4 threads"},
                                            {"program", "", "the fewest within 5%"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
-        assert_non_null(strstr(first_headline(cases[i][0], cases[i][1], 4, 1).text, cases[i][2]));
-        assert_non_null(strstr(first_headline(cases[i][0], cases[i][1], 5, 1).text, "withheld"));
+        assert_non_null(strstr(headlines(cases[i][0], cases[i][1], (noise){4, 1, UINT64_MAX}).text,
+                               cases[i][2]));
+        assert_non_null(strstr(headlines(cases[i][0], cases[i][1], (noise){5, 1, UINT64_MAX}).text,
+                               "withheld"));
     }
 }
 
 static void a_verdict_cut_short_by_disturbance_says_so(void **state) {
-    assert_non_null(strstr(first_headline("sweep", "", 8, 10000).text,
+    assert_non_null(strstr(headlines("sweep", "", (noise){8, 10000, UINT64_MAX}).text,
                            "loses up to 1k, and the machine was disturbed above"));
+    assert_non_null(strstr(headlines("sweep", "", (noise){8, 1, 10, .no_overhead = true}).text,
+                           "first wins at 100, with no clear loss below"));
+}
+
+static void figures_from_disturbed_rows_are_marked(void **state) {
+    assert_null(
+        strstr(headlines("two-determinants", "", (noise){4, 1, UINT64_MAX}).text, "disturbed"));
+    assert_non_null(strstr(headlines("two-determinants", "", (noise){5, 1000000, UINT64_MAX}).text,
+                           "disturbed in 4 of 28 measurements"));
 }
 
 int main(void) {
@@ -95,6 +117,7 @@ int main(void) {
         cmocka_unit_test(steady_theft_flags_the_rounds_between_ticks),
         cmocka_unit_test(advice_is_withheld_once_most_samples_are_flagged),
         cmocka_unit_test(a_verdict_cut_short_by_disturbance_says_so),
+        cmocka_unit_test(figures_from_disturbed_rows_are_marked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
