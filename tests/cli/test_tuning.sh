@@ -2,12 +2,14 @@
 # tune, advise, auto and export.
 source tests/cli/lib.sh
 
-tune() { expect 0 breakeven tune "$@" --sizes 1,1k,100k --budget 300ms --quick --no-gpu --allow-noise; }
+tune() { expect 0 breakeven tune "$@" --sizes 1,1k,100k --budget "${budget:-300ms}" --quick --no-gpu --allow-noise; }
 
-# A profile whose table is known, whatever this machine is like.
+# A profile whose table and times are known, whatever this machine is like.
 fixed_profile() {
     tune reduce --threads 2 --profile measured.json
-    jq '.workloads.reduce.ranges = [{from: 0, candidate: 0}, {from: 18000, candidate: 1}]' measured.json >p.json
+    jq '.workloads.reduce |= (.ranges = [{from: 0, candidate: 0}, {from: 18000, candidate: 1}]
+        | .candidates[].points = [[1, 900, 1800, 0, 0], [100000, 5900, 11800, 0, 0]]
+        | .candidates[0].points = [[1, 10, 10, 0, 0], [100000, 10000, 10000, 0, 0]])' measured.json >p.json
 }
 
 test_tuning_keeps_other_workloads_and_records_the_pattern() {
@@ -71,7 +73,7 @@ test_names_stay_text_in_the_header() {
 }
 
 test_check_reports_regret() {
-    tune reduce --check --json
+    budget=3s tune reduce --check --json
     holds '.experiments[-1] | .kind == "check" and .regret.profile.geometric_mean >= 1 and .regret.always_serial.worst >= 1'
     holds '.experiments[-1].sizes | length > 3 and all(.size | . != 1 and . != 1000 and . != 100000)'
 }
