@@ -2,17 +2,6 @@
 
 #include <math.h>
 
-/* A claim for every size needs a calm race at the end where it is most likely to fail. */
-static be_crossing within_calm_sizes(be_crossing crossing, const be_duels *all,
-                                     const be_duels *calm) {
-    const uint64_t smallest = calm->at[0].size, largest = calm->at[calm->count - 1].size;
-    if (crossing.verdict == BE_NEVER && largest < all->at[all->count - 1].size)
-        return (be_crossing){.verdict = BE_UNCLEAR, .low = largest};
-    if (crossing.verdict == BE_ALWAYS && smallest > all->at[0].size)
-        return (be_crossing){.verdict = BE_UNCLEAR, .high = smallest};
-    return crossing;
-}
-
 /* A few disturbed races are left out. Many leave nothing to build on. */
 static be_judgement judge(be_pair pair, const be_duels *all) {
     const be_duels calm = be_duels_calm(all);
@@ -26,7 +15,12 @@ static be_judgement judge(be_pair pair, const be_duels *all) {
     judged.disturbed_above = judged.largest.size < all->at[all->count - 1].size;
     if (judged.withheld)
         return judged;
-    judged.crossing = within_calm_sizes(be_crossing_find(&calm), all, &calm);
+    judged.crossing = be_crossing_find(&calm);
+    /* A claim for every size needs a calm race at the end where it is most likely to fail. */
+    if (judged.crossing.verdict == BE_NEVER && judged.disturbed_above)
+        judged.crossing = (be_crossing){.verdict = BE_UNCLEAR, .low = judged.largest.size};
+    if (judged.crossing.verdict == BE_ALWAYS && judged.smallest > all->at[0].size)
+        judged.crossing = (be_crossing){.verdict = BE_UNCLEAR, .high = judged.smallest};
     const double one_off_ns = be_phases_total(&judged.largest.challenger->one_off);
     if (one_off_ns > 0)
         judged.calls_to_repay = be_calls_to_repay(&judged.largest, one_off_ns);
