@@ -85,22 +85,28 @@ static be_text headlines(const char *kind, const char *group, noise during) {
     return all_of_them;
 }
 
+static be_text first_headline(const char *kind, const char *group, noise during) {
+    be_text text = headlines(kind, group, during);
+    text.text[strcspn(text.text, "\n")] = '\0';
+    return text;
+}
+
 static void advice_is_withheld_once_most_samples_are_flagged(void **state) {
     static const char *const cases[][3] = {{"sweep", "", "beats serial from"},
                                            {"threads", "small", "use 4 threads"},
                                            {"program", "", "the fewest within 5%"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
-        assert_non_null(strstr(headlines(cases[i][0], cases[i][1], (noise){4, 1, UINT64_MAX}).text,
-                               cases[i][2]));
-        assert_non_null(strstr(headlines(cases[i][0], cases[i][1], (noise){5, 1, UINT64_MAX}).text,
-                               "withheld"));
+        assert_non_null(strstr(
+            first_headline(cases[i][0], cases[i][1], (noise){4, 1, UINT64_MAX}).text, cases[i][2]));
+        assert_non_null(strstr(
+            first_headline(cases[i][0], cases[i][1], (noise){5, 1, UINT64_MAX}).text, "withheld"));
     }
 }
 
 static void a_verdict_cut_short_by_disturbance_says_so(void **state) {
-    assert_non_null(strstr(headlines("sweep", "", (noise){8, 10000, UINT64_MAX}).text,
+    assert_non_null(strstr(first_headline("sweep", "", (noise){8, 10000, UINT64_MAX}).text,
                            "loses up to 1k, and the machine was disturbed above"));
-    assert_non_null(strstr(headlines("sweep", "", (noise){8, 1, 10, .no_overhead = true}).text,
+    assert_non_null(strstr(first_headline("sweep", "", (noise){8, 1, 10, .no_overhead = true}).text,
                            "first wins at 100, with no clear loss below"));
 }
 
