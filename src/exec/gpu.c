@@ -1,4 +1,3 @@
-#include "base/clock.h"
 #include "exec/runner.h"
 #include "exec/shortcut.h"
 
@@ -29,9 +28,8 @@ static void bounce(const be_runner *runner, be_role role) {
 
 static be_status add_stage(be_runner *runner, gpu_state *state, be_error *error) {
     BE_TRY(be_runner_add_pool(runner, error));
-    const int64_t start_ns = be_now_ns();
     BE_TRY(be_stage_open(&state->stage, runner->task, runner->pool, error));
-    runner->one_off.ns[BE_PHASE_PIN] = be_since_ns(start_ns);
+    runner->one_off.ns[BE_PHASE_PIN] = runner->task->mirror.staging_ns;
     state->route.stage = &state->stage;
     return BE_OK;
 }

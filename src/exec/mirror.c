@@ -53,6 +53,8 @@ void be_mirror_close(be_task *task) {
         api->unpin(task->memory);
     if (task->mirror.partials)
         api->release_host(task->mirror.partials);
+    if (task->mirror.staging)
+        api->release_host(task->mirror.staging);
     task->mirror = (be_mirror){0};
 }
 
@@ -67,6 +69,16 @@ be_status be_mirror_pin(be_task *task, bool pinned, be_error *error) {
     if (pinned && mirror->pin_ns == 0)
         mirror->pin_ns = be_since_ns(start_ns);
     mirror->host_pinned = pinned;
+    return BE_OK;
+}
+
+be_status be_mirror_add_staging(be_task *task, size_t bytes, be_error *error) {
+    be_mirror *mirror = &task->mirror;
+    if (mirror->staging)
+        return BE_OK;
+    const int64_t start_ns = be_now_ns();
+    BE_TRY(BE_GPU(&task->rig->gpu, error, allocate_host, (void **)&mirror->staging, bytes));
+    mirror->staging_ns = be_since_ns(start_ns);
     return BE_OK;
 }
 

@@ -17,6 +17,9 @@ be_status be_mirror_allocate(be_task *task, be_error *error);
 /* Pins or unpins the inputs and outputs where they lie, so that no second copy is needed. */
 be_status be_mirror_pin(be_task *task, bool pinned, be_error *error);
 
+/* Allocates the staging memory if there is none yet. Its size must depend on the task alone. */
+be_status be_mirror_add_staging(be_task *task, size_t bytes, be_error *error);
+
 /* Spoils the device copy, inputs included, so that a copy left out is noticed. */
 be_status be_mirror_poison(be_task *task, be_error *error);
 

@@ -1,5 +1,7 @@
 #include "exec/stage.h"
 
+#include "exec/mirror.h"
+
 #include <string.h>
 
 /* A slot takes the bus much longer than its two CUDA calls take the host. */
@@ -22,15 +24,16 @@ void be_stage_move(const be_stage *stage, char *to, const char *from, size_t byt
                 &(move){to, from});
 }
 
-be_status be_stage_open(be_stage *stage, const be_task *task, be_pool *pool, be_error *error) {
+be_status be_stage_open(be_stage *stage, be_task *task, be_pool *pool, be_error *error) {
     const be_gpu *gpu = &task->rig->gpu;
     /* A task that is not large still goes in several pieces, so that its copies overlap. */
     const size_t piece_bytes = be_round_up(BE_MAX(task->copied_bytes / 8, 512 << 10), 4096);
     *stage =
         (be_stage){.gpu = gpu, .pool = pool, .slot_bytes = BE_MIN(piece_bytes, largest_slot_bytes)};
-    BE_TRY(BE_GPU(gpu, error, allocate_host, (void **)&stage->memory,
-                  2 * BE_RING_SLOTS * stage->slot_bytes));
-    for (size_t i = 0; i < 2 * BE_RING_SLOTS; i++) {
+    const size_t slots = task->output_bytes ? 2 * BE_RING_SLOTS : BE_RING_SLOTS;
+    BE_TRY(be_mirror_add_staging(task, slots * stage->slot_bytes, error));
+    stage->memory = task->mirror.staging;
+    for (size_t i = 0; i < slots; i++) {
         be_slot *slot = &(i < BE_RING_SLOTS ? &stage->in : &stage->out)->slots[i % BE_RING_SLOTS];
         slot->memory = stage->memory + i * stage->slot_bytes;
         BE_TRY(BE_GPU(gpu, error, event_create, &slot->event, false));
@@ -45,8 +48,6 @@ void be_stage_close(be_stage *stage) {
         if (stage->out.slots[i].event)
             stage->gpu->api->event_destroy(stage->out.slots[i].event);
     }
-    if (stage->memory)
-        stage->gpu->api->release_host(stage->memory);
 }
 
 /* Waits until the ring's oldest slot is free, and hands on what it holds. */

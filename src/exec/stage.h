@@ -25,13 +25,13 @@ typedef struct be_ring {
 typedef struct be_stage {
     const be_gpu *gpu;
     be_pool *pool;
-    char *memory; /* all the slots; at least as large as a small task's inputs and outputs */
+    char *memory; /* the task's staging, which holds a small task's inputs and outputs whole */
     size_t slot_bytes;
     be_ring in, out;
 } be_stage;
 
 /* Close it in any case. Closing one that is all zeros does nothing. */
-be_status be_stage_open(be_stage *stage, const be_task *task, be_pool *pool, be_error *error);
+be_status be_stage_open(be_stage *stage, be_task *task, be_pool *pool, be_error *error);
 void be_stage_close(be_stage *stage);
 
 be_status be_stage_in(be_stage *stage, char *device, const char *host, size_t bytes, void *stream,

@@ -28,8 +28,9 @@ typedef struct be_mirror {
     char *memory;
 
     be_partial *partials; /* in host memory that kernels write directly */
+    char *staging;        /* pinned; every stage of the task uses it, one at a time */
     bool ready, inputs_present, host_pinned;
-    double allocate_ns, pin_ns;
+    double allocate_ns, pin_ns, staging_ns;
 } be_mirror;
 
 typedef struct be_task be_task;

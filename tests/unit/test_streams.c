@@ -68,6 +68,27 @@ static void staging_wraps_around_its_rings(void **state) {
     }
 }
 
+static void pageable_runners_take_turns_on_one_ring(void **state) {
+    fake_gpu_install(*state);
+    const be_problem problem = fake_gpu_problem(&two_passes);
+    const uint64_t sizes[] = {1000, 5000001};
+    for (size_t i = 0; i < BE_COUNT(sizes); i++) {
+        solved run;
+        assert_ok(solve(&run, *state, &problem, sizes[i], configs[3]));
+        const int allocations = fake_gpu.live_allocations;
+        be_runner second;
+        assert_ok(be_runner_open(&second, &run.task, &configs[4], &error));
+        assert_ok(be_runner_verify(&second, &error));
+        assert_int_equal(fake_gpu.live_allocations, allocations);
+        assert_true(second.one_off.ns[BE_PHASE_PIN] > 0);
+        assert_near(second.one_off.ns[BE_PHASE_PIN], run.runner.one_off.ns[BE_PHASE_PIN], 0);
+        be_runner_close(&second);
+        assert_ok(be_runner_verify(&run.runner, &error));
+        solved_close(&run);
+    }
+    assert_int_equal(fake_gpu.live_allocations, 0);
+}
+
 static void hybrid_gives_each_part_to_one_side(void **state) {
     const be_workload *const workloads[] = {&be_workload_reduce, &be_workload_determinant,
                                             &be_workload_atoi};
@@ -214,6 +235,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halos_passes_and_partials_survive_any_cut),
         cmocka_unit_test(staging_wraps_around_its_rings),
+        cmocka_unit_test(pageable_runners_take_turns_on_one_ring),
         cmocka_unit_test(hybrid_gives_each_part_to_one_side),
         cmocka_unit_test(a_cold_call_needs_a_process_without_cuda),
         cmocka_unit_test(phases_time_each_step_alone),
