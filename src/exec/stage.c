@@ -4,9 +4,15 @@
 
 #include <string.h>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 /* A slot takes the bus much longer than its two CUDA calls take the host. */
-static const size_t largest_slot_bytes = 4 << 20;
+static const size_t largest_slot_bytes = 8 << 20;
 static const size_t thread_bytes = 32 << 10;
+
+enum { LINE_BYTES = 64, PREFETCH_BYTES = 2048 };
 
 typedef struct move {
     char *to;
@@ -19,9 +25,38 @@ static void move_bytes(void *context, uint64_t begin, uint64_t end, unsigned wor
     memcpy(job->to + begin, job->from + begin, end - begin);
 }
 
+static unsigned threads_for(size_t bytes) {
+    return (unsigned)(bytes / thread_bytes) + 1;
+}
+
 void be_stage_move(const be_stage *stage, char *to, const char *from, size_t bytes) {
-    be_pool_for(stage->pool, (unsigned)(bytes / thread_bytes) + 1, bytes, 0, move_bytes,
-                &(move){to, from});
+    be_pool_for(stage->pool, threads_for(bytes), bytes, 0, move_bytes, &(move){to, from});
+}
+
+/* Only the GPU will read these lines, so they are stored past the caches, without being fetched
+ * first. With memcpy the pool fills a ring more slowly than the bus drains it. */
+static void stream_lines(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+#ifdef __x86_64__
+    (void)worker;
+    const move *job = context;
+    char *to = job->to + begin * LINE_BYTES;
+    const char *from = job->from + begin * LINE_BYTES;
+    for (size_t line = 0; line < (end - begin) * LINE_BYTES; line += LINE_BYTES) {
+        __builtin_prefetch(from + line + PREFETCH_BYTES, 0, 2);
+        for (size_t at = line; at < line + LINE_BYTES; at += sizeof(__m128i))
+            _mm_stream_si128((__m128i *)(to + at), _mm_loadu_si128((const __m128i *)(from + at)));
+    }
+    _mm_sfence();
+#else
+    move_bytes(context, begin * LINE_BYTES, end * LINE_BYTES, worker);
+#endif
+}
+
+static void fill_slot(const be_stage *stage, const be_slot *slot, const char *from, size_t bytes) {
+    const size_t lines = bytes / LINE_BYTES, streamed = lines * LINE_BYTES;
+    be_pool_for(stage->pool, threads_for(bytes), lines, 0, stream_lines,
+                &(move){slot->memory, from});
+    memcpy(slot->memory + streamed, from + streamed, bytes - streamed);
 }
 
 be_status be_stage_open(be_stage *stage, be_task *task, be_pool *pool, be_error *error) {
@@ -68,7 +103,7 @@ be_status be_stage_in(be_stage *stage, char *device, const char *host, size_t by
         const size_t piece = BE_MIN(stage->slot_bytes, bytes - at);
         be_slot *slot;
         BE_TRY(take_slot(stage, &stage->in, &slot, error));
-        be_stage_move(stage, slot->memory, host + at, piece);
+        fill_slot(stage, slot, host + at, piece);
         BE_TRY(BE_GPU(stage->gpu, error, copy_in, device + at, slot->memory, piece, stream));
         BE_TRY(BE_GPU(stage->gpu, error, event_record, slot->event, stream));
         slot->busy = true;
