@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-const char *const be_lap_names[BE_LAPS] = {"driver", "context", "first allocation", "first launch",
-                                           "teardown"};
+const char *const be_lap_names[BE_LAPS] = {"driver",       "context",  "first allocation",
+                                           "first launch", "teardown", "all steps"};
 
 static be_status start_up(void *context, void *reply, be_error *error) {
     const be_cold_start *start = context;
@@ -32,18 +32,19 @@ static be_status start_up(void *context, void *reply, be_error *error) {
 static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
     (void)calls;
     be_cold_start *start = self;
-    double lap_ns[BE_LAPS];
+    double lap_ns[BE_LAPS] = {0};
     be_child child = {
         .body = start_up, .context = start, .reply = lap_ns, .reply_bytes = sizeof lap_ns};
     BE_TRY(be_gpu_fresh(start->gpu, &child, error));
     lap_ns[BE_LAP_TEARDOWN] = child.exit_ns;
-    for (size_t lap = 0; lap < BE_LAPS; lap++)
-        start->lap_ns[lap][start->count] = lap_ns[lap];
-    start->count++;
+    for (size_t lap = 0; lap < BE_LAP_TOTAL; lap++)
+        lap_ns[BE_LAP_TOTAL] += lap_ns[lap];
+    be_laps_add(&start->laps, lap_ns);
     *elapsed_ns = lap_ns[BE_LAP_DRIVER] + lap_ns[BE_LAP_CONTEXT];
     return BE_OK;
 }
 
 be_contender be_cold_start_contender(be_cold_start *start) {
+    start->laps = (be_laps){.names = be_lap_names, .name_count = BE_LAPS};
     return (be_contender){.self = start, .run = run, .self_timed = true, .single = true};
 }

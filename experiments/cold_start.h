@@ -2,17 +2,24 @@
 #ifndef BE_EXPERIMENTS_COLD_START_H
 #define BE_EXPERIMENTS_COLD_START_H
 
-#include "measure/bench.h"
+#include "experiments/laps.h"
 
-enum { BE_LAP_DRIVER, BE_LAP_CONTEXT, BE_LAP_ALLOCATION, BE_LAP_LAUNCH, BE_LAP_TEARDOWN, BE_LAPS };
+enum {
+    BE_LAP_DRIVER,
+    BE_LAP_CONTEXT,
+    BE_LAP_ALLOCATION,
+    BE_LAP_LAUNCH,
+    BE_LAP_TEARDOWN,
+    BE_LAP_TOTAL,
+    BE_LAPS
+};
 
 extern const char *const be_lap_names[BE_LAPS];
 
 typedef struct be_cold_start {
     be_gpu *gpu;                  /* not started in this process */
     const char *variable, *value; /* set in the child's environment; may be NULL */
-    size_t count;
-    double lap_ns[BE_LAPS][BE_MAX_SAMPLES];
+    be_laps laps;
 } be_cold_start;
 
 /* Its samples are the driver and the context together. */

@@ -16,7 +16,8 @@ struct be_experiment {
     const char *items; /* what its sizes count, if not its workload's items */
     unsigned seconds;  /* its share of the budget */
     bool needs_gpu;
-    bool on_request;             /* no part of a full run */
+    bool on_request;     /* no part of a full run */
+    bool dwells_on_cold; /* fresh processes are slow and their curve is flat, so one sweep does */
     const be_workload *workload; /* set if it is the sweep of a workload */
 
     /* Runs in a process of its own, which has not used CUDA. It ends by the bench's deadline. */

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-static const char total_label[] = "all steps", repay_group[] = "polynomial";
+static const char repay_group[] = "polynomial";
 
 /* In order of interest: those that do not fit the budget are dropped from the end. */
 static const struct {
@@ -20,23 +20,6 @@ static const struct {
     {"eager loading", "CUDA_MODULE_LOADING", "EAGER"},
     {"32 connections", "CUDA_DEVICE_MAX_CONNECTIONS", "32"},
 };
-
-static be_status record_laps(be_bench *bench, const char *group, const be_cold_start *start,
-                             be_contender contender, be_error *error) {
-    be_measurement measurement = {.group = group, .label = group};
-    if (contender.status != BE_OK)
-        return be_bench_record(bench, &contender, &measurement, error);
-    double totals_ns[BE_MAX_SAMPLES] = {0};
-    for (size_t lap = 0; lap < BE_LAPS; lap++) {
-        for (size_t i = 0; i < start->count; i++)
-            totals_ns[i] += contender.samples.ns[i] = start->lap_ns[lap][i];
-        measurement.label = be_lap_names[lap];
-        BE_TRY(be_bench_record(bench, &contender, &measurement, error));
-    }
-    memcpy(contender.samples.ns, totals_ns, sizeof totals_ns);
-    measurement.label = total_label;
-    return be_bench_record(bench, &contender, &measurement, error);
-}
 
 static be_status measure_variants(be_bench *bench, be_error *error) {
     be_gpu *gpu = &bench->rig->gpu;
@@ -52,7 +35,8 @@ static be_status measure_variants(be_bench *bench, be_error *error) {
     be_bench_progress(bench, "fresh processes");
     be_bench_sample(bench, contenders, count, budget_ns);
     for (size_t i = 0; i < BE_COUNT(variants); i++)
-        BE_TRY(i < count ? record_laps(bench, variants[i].name, &starts[i], contenders[i], error)
+        BE_TRY(i < count ? be_laps_record(bench, &starts[i].laps, contenders[i],
+                                          (be_measurement){.group = variants[i].name}, error)
                          : be_journal_note(bench->journal, BE_UNAVAILABLE, variants[i].name,
                                            BE_TOO_FEW_FRESH, error));
     return BE_OK;
@@ -80,18 +64,22 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     return BE_OK;
 }
 
+static const be_measurement *total_of(const be_section *section, size_t variant) {
+    return be_study_find(section->study, variants[variant].name, be_lap_names[BE_LAP_TOTAL]);
+}
+
 static void plot_variants(be_section *section) {
     be_rows chart = {.x = {.label = "time", .unit = BE_UNIT_NS, .scale = BE_SCALE_LINEAR},
-                     .note_heading = total_label};
-    memcpy(chart.kinds, be_lap_names, sizeof be_lap_names);
+                     .note_heading = be_lap_names[BE_LAP_TOTAL]};
+    memcpy(chart.kinds, be_lap_names, BE_LAP_TOTAL * sizeof *be_lap_names);
     for (size_t i = 0; i < BE_COUNT(variants); i++) {
-        const be_measurement *total = be_study_find(section->study, variants[i].name, total_label);
+        const be_measurement *total = total_of(section, i);
         if (!total)
             continue;
         be_rows_add(&chart, (be_chart_row){.label = be_textf("%s", variants[i].name),
                                            .note = be_format_time(total->time)});
 
-        for (size_t lap = 0; lap < BE_LAPS; lap++) {
+        for (size_t lap = 0; lap < BE_LAP_TOTAL; lap++) {
             const be_measurement *m =
                 be_study_find(section->study, total->group, be_lap_names[lap]);
             be_rows_stack(&chart, lap, m ? m->time.median : 0);
@@ -102,7 +90,7 @@ static void plot_variants(be_section *section) {
 
 static void compare_variants(be_section *section, const be_measurement *usual) {
     for (size_t i = 1; i < BE_COUNT(variants); i++) {
-        const be_measurement *other = be_study_find(section->study, variants[i].name, total_label);
+        const be_measurement *other = total_of(section, i);
         if (!other)
             continue;
         const int side = be_ratio_side(be_duel_of(usual, other).ratio);
@@ -145,7 +133,7 @@ static void present_repayment(be_section *section, double startup_ns) {
 
 static void present(be_section *section) {
     plot_variants(section);
-    const be_measurement *usual = be_study_find(section->study, variants[0].name, total_label);
+    const be_measurement *usual = total_of(section, 0);
     if (!usual)
         return;
     be_headline(section, "starting and ending CUDA costs a process %s",

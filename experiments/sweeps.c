@@ -12,9 +12,7 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     if (tuning && tuning->gap_ns == 0 && !tuning->cold_cache &&
         strcmp(tuning->parameters.text, be_problem_parameters(&problem).text) == 0)
         problem.tuning = tuning;
-    /* Fresh processes are slow and their curve is flat, so only one sweep spends much on it. */
-    be_sweep sweep = {.problem = &problem,
-                      .cold_share = self->workload == &be_workload_polynomial ? 0.5 : 0.15};
+    be_sweep sweep = {.problem = &problem, .cold_share = self->dwells_on_cold ? 0.5 : 0.15};
     const uint64_t largest = be_problem_largest(&problem);
     if (bench->quick)
         be_list_add_range(&sweep.sizes, 1, be_ceil_div(largest, 10), BE_STEPS_DECADES);
@@ -59,6 +57,7 @@ const be_experiment be_experiment_polynomial = {
     .question = "From what size does work that is bound by arithmetic pay in parallel?",
     .seconds = 23,
     .workload = &be_workload_polynomial,
+    .dwells_on_cold = true,
     .measure = measure,
 };
 

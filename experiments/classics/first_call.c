@@ -5,6 +5,7 @@
 #include "exec/pipeline.h"
 #include "exec/verify.h"
 #include "experiments/experiment.h"
+#include "experiments/laps.h"
 #include "experiments/solo.h"
 #include "kernels/workloads.h"
 #include "report/palette.h"
@@ -35,8 +36,7 @@ static int step_of(int order, int position) {
 typedef struct trial {
     be_task *task;
     int order;
-    size_t count;
-    double ns[READINGS][BE_MAX_SAMPLES];
+    be_laps laps;
 } trial;
 
 /* Any call can come first only on device 0, so the others are hidden. */
@@ -100,22 +100,7 @@ static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *e
     for (int step = 0; step < STEPS; step++)
         *elapsed_ns += ns[step];
     ns[WHOLE] = *elapsed_ns;
-    for (int reading = 0; reading < READINGS; reading++)
-        t->ns[reading][t->count] = ns[reading];
-    t->count++;
-    return BE_OK;
-}
-
-static be_status record(be_bench *bench, const trial *t, be_contender contender, be_error *error) {
-    for (int reading = 0; reading < READINGS; reading++) {
-        memcpy(contender.samples.ns, t->ns[reading], sizeof contender.samples.ns);
-        be_measurement m = {.group = order_names[t->order],
-                            .label =
-                                contender.status == BE_OK ? names[reading] : order_names[t->order],
-                            .size = t->task->job.size,
-                            .verified = true};
-        BE_TRY(be_bench_record(bench, &contender, &m, error));
-    }
+    be_laps_add(&t->laps, ns);
     return BE_OK;
 }
 
@@ -125,16 +110,20 @@ static be_status race_orders(be_bench *bench, be_task *task, be_error *error) {
     trial trials[ORDERS];
     be_contender contenders[ORDERS];
     for (size_t i = 0; i < count; i++) {
-        trials[i] = (trial){.task = task, .order = (int)i};
+        trials[i] = (trial){
+            .task = task, .order = (int)i, .laps = {.names = names, .name_count = READINGS}};
         contenders[i] =
             (be_contender){.self = &trials[i], .run = run, .self_timed = true, .single = true};
     }
     be_bench_progress(bench, "fresh processes");
     be_bench_sample(bench, contenders, count, be_bench_left_ns(bench));
-    for (size_t i = 0; i < ORDERS; i++)
-        BE_TRY(i < count ? record(bench, &trials[i], contenders[i], error)
+    for (size_t i = 0; i < ORDERS; i++) {
+        const be_measurement like = {
+            .group = order_names[i], .size = task->job.size, .verified = true};
+        BE_TRY(i < count ? be_laps_record(bench, &trials[i].laps, contenders[i], like, error)
                          : be_journal_note(bench->journal, BE_UNAVAILABLE, order_names[i],
                                            BE_TOO_FEW_FRESH, error));
+    }
     return BE_OK;
 }
 
