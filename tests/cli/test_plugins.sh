@@ -44,7 +44,7 @@ test_a_plugin_that_does_not_load_is_named() {
 
 test_a_racy_plugin_gets_no_point_on_the_plot() {
     faulty RACES
-    expect 1 breakeven sweep ./mine.so --sizes 1,10,100 --executors pool --threads 2 --budget 200ms --json
+    expect 1 breakeven sweep ./mine.so --sizes 1,10,100 --executors pool --threads 2 --json
     has err "faulty, pool of 2 at 10 items: wrong answer: the output differs from the serial run's"
     has err "plug-in ./mine.so"
     holds '[.measurements[] | select(.stage == "grid") | [.executor, .size]] ==
@@ -53,7 +53,7 @@ test_a_racy_plugin_gets_no_point_on_the_plot() {
 
 test_a_crash_keeps_the_finished_measurements() {
     faulty CRASHES
-    expect 1 breakeven sweep ./mine.so --sizes 10,100,1k --executors serial --budget 200ms --out kept
+    expect 1 breakeven sweep ./mine.so --sizes 10,100,1k --executors serial --out kept
     has err "faulty, 1k items: crashed (Aborted)"
     has err "plug-in ./mine.so"
     jq -s '[.[] | select(.type == "measurement") | .size]' kept/results.jsonl >out

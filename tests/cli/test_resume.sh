@@ -2,6 +2,7 @@
 # Runs that are cut short, and going on with them.
 source tests/cli/lib.sh
 
+# Where a test counts on every size it gives no --budget, since a slow host would then skip some.
 sweep=(sweep reduce --sizes "1,10,100,1k,10k" --executors pool --threads 2 --no-gpu --out run)
 
 # A plug-in that stalls at its third size for as long as the file `stall` exists.
@@ -43,7 +44,7 @@ grid() { jq -sc '[.[] | select(.stage == "grid" and .executor == "serial") | .si
 
 test_each_signal_keeps_what_was_finished_and_leaves_no_process() {
     stalling
-    local command=(sweep ./stall.so "${sweep[@]:2}" --budget 300ms --seed random)
+    local command=(sweep ./stall.so "${sweep[@]:2}" --seed random)
     for signal in INT TERM KILL; do
         cut_short $signal "${command[@]}"
         [[ $signal == KILL ]] || has err "--resume measures the rest"
@@ -93,7 +94,7 @@ test_the_last_complete_run_outlives_unfinished_ones() {
     stalling
     expect 0 breakeven "${sweep[@]}" --budget 100ms
     cp run/results.jsonl complete
-    for _ in 1 2; do cut_short KILL sweep ./stall.so "${sweep[@]:2}" --budget 100ms; done
+    for _ in 1 2; do cut_short KILL sweep ./stall.so "${sweep[@]:2}"; done
     cmp complete run/results.previous.jsonl
     expect 0 breakeven report run/results.previous.jsonl --json
     holds '.complete and .experiments[0].name == "reduce"'
@@ -107,10 +108,10 @@ test_a_rebuilt_plugin_is_not_resumed() {
 }
 
 test_half_a_race_gives_way_to_the_whole() {
-    expect 0 breakeven "${sweep[@]}" --budget 100ms
+    expect 0 breakeven "${sweep[@]}"
     sed -i '6,$d' run/results.jsonl
     [[ $(grid) == "[1,10]" ]]
-    expect 0 breakeven "${sweep[@]}" --budget 100ms --resume --json
+    expect 0 breakeven "${sweep[@]}" --resume --json
     holds '[.measurements[] | select(.stage == "grid") | .size] == [1, 1, 10, 10, 100, 100, 1000, 1000, 10000, 10000]'
 }
 
@@ -127,12 +128,14 @@ test_two_runs_cannot_write_one_folder() {
     has err "another run is writing to 'run'"
 }
 
-# A limit on file sizes fails a write part-way, as a full disk does.
+# A limit on file sizes fails a write part-way, as a full disk does. The longest measurement fits
+# under this one, and 26 of the shortest do not.
 test_a_full_disk_is_named_and_the_run_goes_on_later() {
-    (ulimit -f 3 && refuses 1 "cannot write run/results.jsonl" "${sweep[@]}" --budget 200ms)
+    local command=(sweep reduce --sizes 1:10k "${sweep[@]:4}")
+    (ulimit -f 7 && refuses 1 "cannot write run/results.jsonl" "${command[@]}")
     expect 0 breakeven report run --json
     holds '(.complete | not) and (.experiments[0].measurements | length) > 0'
-    expect 0 breakeven "${sweep[@]}" --budget 200ms --resume --json
+    expect 0 breakeven "${command[@]}" --resume --json
     holds '.complete and ([.measurements[].size] | max) == 10000'
     lacks run/results.jsonl '"again"'
 }
