@@ -35,4 +35,6 @@ plot for [s = 1:series] data index s - 1 using 1:3:4 with filledcurves \
          fillcolor rgb colour[s] fillstyle transparent solid 0.2 noborder notitle, \
      for [s = 1:series] data index s - 1 using 1:2 with linespoints linecolor rgb colour[s] \
          linewidth 2 dashtype dash[s] pointtype shapes[shape[s] % 6 + 1] pointsize 0.55 \
-         title caption[3 + s]
+         title caption[3 + s], \
+     for [any = 1:(crosses > 0)] data index series with points pointtype 2 pointsize 1 \
+         linewidth 1.5 linecolor rgb 'black' title 'disturbed'

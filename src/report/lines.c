@@ -4,6 +4,11 @@
 #include "report/gnuplot.h"
 
 void be_lines_add(be_lines *chart, const char *name, const char *colour, double x, be_interval y) {
+    be_lines_add_measured(chart, name, colour, x, y, false);
+}
+
+void be_lines_add_measured(be_lines *chart, const char *name, const char *colour, double x,
+                           be_interval y, bool disturbed) {
     be_series *series = chart->series, *end = series + chart->series_count;
     while (series < end && strcmp(series->name.text, name) != 0)
         series++;
@@ -16,9 +21,11 @@ void be_lines_add(be_lines *chart, const char *name, const char *colour, double 
     for (; at > 0 && series->x[at - 1] > x; at--) {
         series->x[at] = series->x[at - 1];
         series->y[at] = series->y[at - 1];
+        series->disturbed[at] = series->disturbed[at - 1];
     }
     series->x[at] = x;
     series->y[at] = y;
+    series->disturbed[at] = disturbed;
     be_axis_cover(&chart->x, x);
     /* One wild sample may take a band off the plot, but not squash the curves. */
     be_axis_cover(&chart->y, BE_MAX(y.low, y.median / 1.5));
@@ -39,7 +46,7 @@ static void write_series(const be_lines *chart, be_plot *plot) {
             "series = %zu\narray colour[series]\narray dash[series]\narray shape[series]\n",
             chart->series_count);
     fputs("# For each series: x, median, and the two ends of its 95% interval.\n", plot->data);
-    size_t widest = 0;
+    size_t widest = strlen("disturbed");
     for (size_t i = 0; i < chart->series_count; i++) {
         const be_series *series = &chart->series[i];
         unsigned dash = 1;
@@ -62,6 +69,19 @@ static void write_series(const be_lines *chart, be_plot *plot) {
     for (size_t i = 0; i < chart->mark_count; i++)
         widest = BE_MAX(widest + 7, be_text_width(chart->marks[i].label.text)) - 7;
     fprintf(plot->script, "key_characters = %zu\n", widest);
+}
+
+static void write_crosses(const be_lines *chart, be_plot *plot) {
+    size_t crosses = 0;
+    fputs("# The points that were disturbed: x and median.\n", plot->data);
+    for (const be_series *series = chart->series; series < chart->series + chart->series_count;
+         series++)
+        for (size_t at = 0; at < series->count; at++)
+            if (series->disturbed[at]) {
+                fprintf(plot->data, "%.9e %.6e\n", series->x[at], series->y[at].median);
+                crosses++;
+            }
+    fprintf(plot->script, "crosses = %zu\n", crosses);
 }
 
 /* The labels form a staircase above the plot, each to the right of its own line. With the marks in
@@ -93,6 +113,7 @@ void be_lines_draw(const be_lines *chart, be_section *section, const char *topic
     be_axis_write(&y, 'y', plot.script);
     fprintf(plot.script, "level = %.6e\n", chart->level);
     write_series(chart, &plot);
+    write_crosses(chart, &plot);
     write_marks(chart, &plot);
     be_plot_close(&plot, be_lines_gp);
 }

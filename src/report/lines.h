@@ -13,6 +13,7 @@ typedef struct be_series {
     size_t count;
     double x[BE_MAX_POINTS];
     be_interval y[BE_MAX_POINTS];
+    bool disturbed[BE_MAX_POINTS];
 } be_series;
 
 typedef struct be_mark {
@@ -33,6 +34,11 @@ typedef struct be_lines {
 /* Adds a point to the series of this name, starting one if need be. Series of one colour get
  * different dashes. What is beyond the chart's capacity is left out. */
 void be_lines_add(be_lines *chart, const char *name, const char *colour, double x, be_interval y);
+
+/* The same for a point that is crossed out if it was measured on a disturbed machine. */
+void be_lines_add_measured(be_lines *chart, const char *name, const char *colour, double x,
+                           be_interval y, bool disturbed);
+
 void be_lines_mark(be_lines *chart, be_mark mark);
 
 /* Draws nothing if the chart is empty. */

@@ -39,13 +39,15 @@ static void add_curve(charts *plots, const be_study *study, int entrant, const c
         if (m->entrant != entrant || !be_on_curve(m))
             continue;
         const char *colour = m->config.executor->colour;
-        be_lines_add(&plots->time, name, colour, (double)m->size, m->time);
+        const bool disturbed = be_is_disturbed(&m->samples);
+        be_lines_add_measured(&plots->time, name, colour, (double)m->size, m->time, disturbed);
         if (be_executor_shares(m->config.executor))
-            be_lines_add(&plots->split, name, colour, (double)m->size,
-                         be_exactly(100 * m->gpu_share));
+            be_lines_add_measured(&plots->split, name, colour, (double)m->size,
+                                  be_exactly(100 * m->gpu_share), disturbed);
         if (fitted)
-            be_lines_add(&plots->share, name, colour, (double)m->size,
-                         be_exactly(100 * fmin(1, model.overhead_ns / m->time.median)));
+            be_lines_add_measured(&plots->share, name, colour, (double)m->size,
+                                  be_exactly(100 * fmin(1, model.overhead_ns / m->time.median)),
+                                  disturbed);
     }
 }
 
@@ -71,8 +73,8 @@ static void add_challenger(charts *plots, const be_study *study, const be_judgem
     be_pair_duels(study, judged->pair, &duels);
     for (const be_duel *duel = duels.at; duel < duels.at + duels.count; duel++)
         if (duel->challenger->stage == BE_STAGE_GRID)
-            be_lines_add(&plots->speedup, name.text, colour, (double)duel->size,
-                         be_inverse(duel->ratio));
+            be_lines_add_measured(&plots->speedup, name.text, colour, (double)duel->size,
+                                  be_inverse(duel->ratio), duel->disturbed);
     const be_crossing *crossing = &judged->crossing;
     if (crossing->verdict != BE_CROSSES || !crossing->low)
         return;

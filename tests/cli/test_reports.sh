@@ -39,6 +39,22 @@ test_an_executor_skipped_in_one_place_is_named_with_it() {
     has out "Skipped pool in reduce: no time"
 }
 
+test_disturbed_points_are_crossed_out() {
+    command -v gnuplot >/dev/null || skip
+    expect 0 breakeven sweep reduce --sizes 10,100 --executors pool --out run
+    mkdir calm noisy
+    jq -c 'if .flagged then .flagged = [] else . end' run/results.jsonl >calm/results.jsonl
+    jq -c 'if .flagged and .size == 100 then .flagged = [range(200)] else . end' \
+        calm/results.jsonl >noisy/results.jsonl
+    expect 0 breakeven report calm
+    expect 0 breakeven report noisy
+    for plot in time speedup; do
+        lacks "calm/reduce-$plot.svg" ">disturbed<"
+        has "noisy/reduce-$plot.svg" ">disturbed<"
+    done
+    [[ $(sed '1,/were disturbed/d' noisy/reduce-time.dat | cut -d ' ' -f 1 | sort -u) == 1.000000000e+02 ]]
+}
+
 test_without_gnuplot_report_draws_later() {
     command -v gnuplot >/dev/null || skip
     PATH=/nonexistent expect 0 small_sweep --out later
