@@ -19,7 +19,7 @@ set style line 101 linecolor rgb '#555555' linewidth 1.2
 # What the charts with rows share. Row r's label and note are caption[2 + 2 * r] and caption[3 + 2 * r].
 lay_out_rows = "\
     left = 30 + character * left_characters; \
-    width = left + 560 + 30 + character * right_characters; \
+    width = left + 560 + 30 + 1.1 * character * right_characters; \
     height = top + 26.0 * rows + 60; \
     eval canvas(width, height); \
     set lmargin at screen left / width; set rmargin at screen (left + 560) / width; \
