@@ -27,6 +27,7 @@ typedef struct be_worker {
     alignas(BE_LINE_BYTES) atomic_uint_least64_t finished; /* the last ticket that it served */
 
     alignas(BE_LINE_BYTES) atomic_bool asleep;
+    atomic_int cpu; /* 1 + the CPU on which it last spun for long; 0: none yet */
     unsigned index;
     be_pool *pool;
     pthread_t thread;
@@ -56,7 +57,7 @@ struct be_pool {
 
     alignas(BE_LINE_BYTES) atomic_uint_least64_t next_chunk;
 
-    be_worker workers[]; /* [0] stands for the caller, and is unused */
+    be_worker workers[]; /* [0] stands for the caller, and holds only its cpu */
 };
 
 _Static_assert(offsetof(be_pool, order) + sizeof(be_order) <= 64,

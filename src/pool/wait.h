@@ -26,12 +26,14 @@ typedef struct be_spin {
     unsigned turns;
 } be_spin;
 
+enum { BE_SPIN_TURNS = 64 }; /* between readings of the clock */
+
 /* Pauses once; false when the time is up. A short wait ends before the first clock read. */
 static inline bool be_spin_on(be_spin *spin) {
     if (spin->limit_ns == 0)
         return false;
     BE_RELAX();
-    if (++spin->turns % 64)
+    if (++spin->turns % BE_SPIN_TURNS)
         return true;
     const int64_t now_ns = be_now_ns();
     if (!spin->deadline_ns)

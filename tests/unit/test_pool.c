@@ -212,6 +212,38 @@ static void lone_calls_leave_the_workers_asleep(void **state) {
     be_pool_destroy(pool);
 }
 
+static atomic_int yields;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap sets these names */
+__typeof__(sched_yield) __real_sched_yield, __wrap_sched_yield;
+
+int __wrap_sched_yield(void) {
+    atomic_fetch_add(&yields, 1);
+    return __real_sched_yield();
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void dawdle(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+    be_busy_ns(worker == *(unsigned *)context % 2 ? 100000 : 0);
+}
+
+static void spinners_yield_only_on_a_cpu_that_they_share(void **state) {
+    be_pool *pool = make_pool(2, INT64_MAX);
+    const bool spins = pool->usable_cpus > 1;
+    be_pool_enter(pool);
+    be_mask callers;
+    be_mask_get(pthread_self(), &callers);
+    for (int shared = 0; shared < 2; shared++) {
+        if (shared)
+            assert_true(be_mask_set(pool->workers[1].thread, &callers));
+        atomic_store(&yields, 0);
+        for (unsigned call = 0; call < 20; call++)
+            be_pool_for(pool, 0, 2, 0, dawdle, &call);
+        assert_int_equal(atomic_load(&yields) > 0, shared && spins);
+    }
+    be_pool_destroy(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_visited_once_spinning_or_asleep),
@@ -223,6 +255,7 @@ int main(void) {
         cmocka_unit_test(workers_sleep_when_idle_or_left),
         cmocka_unit_test(options_may_be_absent_or_from_a_later_release),
         cmocka_unit_test(lone_calls_leave_the_workers_asleep),
+        cmocka_unit_test(spinners_yield_only_on_a_cpu_that_they_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
