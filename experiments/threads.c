@@ -53,6 +53,24 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     return BE_OK;
 }
 
+/* Another placement has to be clearly ahead of compact at the same count. On many machines they are
+ * the very same CPUs. */
+static be_duel plainest(const be_study *study, be_duel best) {
+    const be_measurement *serial = NULL;
+    BE_EACH_MEASUREMENT(m, study) {
+        if (m->config.executor == &be_executor_serial)
+            serial = m;
+        if (m->config.executor != &be_executor_pool || !serial || serial->race != m->race ||
+            strcmp(m->group, best.challenger->group) != 0 || m->config.pin != BE_PIN_COMPACT ||
+            m->config.threads != best.challenger->config.threads)
+            continue;
+        const be_duel compact = be_duel_of(serial, m);
+        if (be_ratio_side(compact.ratio) > 0 && best.ratio.high >= compact.ratio.low)
+            return compact;
+    }
+    return best;
+}
+
 static void present_case(be_section *section, size_t index) {
     be_lines chart = {
         .x = {.label = "threads in the pool", .scale = BE_SCALE_DOUBLING},
@@ -80,6 +98,8 @@ static void present_case(be_section *section, size_t index) {
     }
     if (!serial)
         return;
+    if (best.challenger)
+        best = plainest(section->study, best);
     const be_text subject = be_textf("%s (%s items)", cases[index].character,
                                      be_format_count((double)serial->size).text);
     be_lines_draw(&chart, section, cases[index].name,

@@ -47,6 +47,19 @@ typedef struct noise {
     bool no_overhead; /* then the pool wins at every size */
 } noise;
 
+static be_text headlines_of(const be_study *study) {
+    be_section section;
+    be_section_init(&section, study, &(be_canvas){0});
+    be_present_study(&section);
+    be_text all_of_them = {""};
+    const json_t *line;
+    BE_JSON_EACH(line, section.headlines) {
+        all_of_them = be_textf("%s%s\n", all_of_them.text, json_string_value(line));
+    }
+    be_section_free(&section);
+    return all_of_them;
+}
+
 /* A pool that passes serial at 1333 items, raced twice at every size. */
 static be_text headlines(const char *kind, const char *group, noise during) {
     static be_measurement all[40];
@@ -73,16 +86,7 @@ static be_text headlines(const char *kind, const char *group, noise during) {
                                                                        round < during.flagged;
         }
     }
-    be_section section;
-    be_section_init(&section, &study, &(be_canvas){0});
-    be_present_study(&section);
-    be_text all_of_them = {""};
-    const json_t *line;
-    BE_JSON_EACH(line, section.headlines) {
-        all_of_them = be_textf("%s%s\n", all_of_them.text, json_string_value(line));
-    }
-    be_section_free(&section);
-    return all_of_them;
+    return headlines_of(&study);
 }
 
 static be_text first_headline(const char *kind, const char *group, noise during) {
@@ -117,6 +121,40 @@ static void figures_from_disturbed_rows_are_marked(void **state) {
                            "disturbed in 4 of 28 measurements"));
 }
 
+/* Serial takes 1000 ns. Pools of 2 and 4 take 500 and 350 when compact, the latter with much noise.
+ */
+static be_text advice_when_scatter_takes(double scatter_ns) {
+    const struct {
+        be_config config;
+        double ns, spread_ns;
+    } rows[] = {{{&be_executor_serial, 1}, 1000, 0},
+                {{&be_executor_pool, 2}, 500, 0},
+                {{&be_executor_pool, 4}, 350, 160},
+                {{&be_executor_pool, 4, .pin = BE_PIN_SCATTER}, scatter_ns, 0}};
+    static be_measurement all[BE_COUNT(rows)];
+    for (size_t i = 0; i < BE_COUNT(rows); i++) {
+        all[i] = (be_measurement){.label = "x",
+                                  .group = "small",
+                                  .picked = "",
+                                  .shortcut = "",
+                                  .size = 1000,
+                                  .config = rows[i].config,
+                                  .samples.count = 8};
+        for (size_t round = 0; round < 8; round++)
+            all[i].samples.ns[round] = rows[i].ns + (round % 2 ? 1 : -1) * rows[i].spread_ns;
+    }
+    return headlines_of(&(be_study){.name = "threads",
+                                    .kind = "threads",
+                                    .items = "items",
+                                    .measurements = all,
+                                    .count = BE_COUNT(rows)});
+}
+
+static void noise_does_not_choose_a_placement(void **state) {
+    assert_non_null(strstr(advice_when_scatter_takes(340).text, "4 threads with --pin compact"));
+    assert_non_null(strstr(advice_when_scatter_takes(150).text, "4 threads with --pin scatter"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quota_steal_and_neighbours_disturb_but_our_own_load_does_not),
@@ -124,6 +162,7 @@ int main(void) {
         cmocka_unit_test(advice_is_withheld_once_most_samples_are_flagged),
         cmocka_unit_test(a_verdict_cut_short_by_disturbance_says_so),
         cmocka_unit_test(figures_from_disturbed_rows_are_marked),
+        cmocka_unit_test(noise_does_not_choose_a_placement),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
