@@ -36,12 +36,13 @@ static void carry_out(const be_order *order, atomic_uint_least64_t *next_chunk, 
     }
 }
 
-/* Relaxed: an old value costs only a needless yield, or a longer spin. */
-static bool shares_cpu(be_pool *pool, unsigned index) {
+/* With one of the ticket's threads. Relaxed: an old value costs only a needless yield, or a longer
+ * spin. */
+static bool shares_cpu(be_pool *pool, uint64_t ticket, unsigned index) {
     const int cpu = sched_getcpu() + 1;
     if (atomic_load_explicit(&pool->workers[index].cpu, memory_order_relaxed) != cpu)
         atomic_store_explicit(&pool->workers[index].cpu, cpu, memory_order_relaxed);
-    for (unsigned i = 0; i < pool->threads; i++)
+    for (unsigned i = 0; i < threads_of(ticket); i++)
         if (i != index && atomic_load_explicit(&pool->workers[i].cpu, memory_order_relaxed) == cpu)
             return true;
     return false;
@@ -50,10 +51,10 @@ static bool shares_cpu(be_pool *pool, unsigned index) {
 /* The scheduler may keep two unpinned threads on one CPU, where each would spin its whole time
  * while the other cannot run. So a spinner makes way, but only for the pool's own threads: another
  * program would keep the CPU for milliseconds. */
-static bool spin_on(be_spin *spin, be_pool *pool, unsigned index) {
+static bool spin_on(be_spin *spin, be_pool *pool, uint64_t ticket, unsigned index) {
     if (!be_spin_on(spin))
         return false;
-    if (spin->turns % BE_SPIN_TURNS == 0 && shares_cpu(pool, index))
+    if (spin->turns % BE_SPIN_TURNS == 0 && shares_cpu(pool, ticket, index))
         sched_yield();
     return true;
 }
@@ -67,7 +68,7 @@ static uint64_t await_ticket(be_worker *worker, uint64_t served, int64_t spin_ns
         const uint64_t ticket = atomic_load_explicit(&pool->ticket, memory_order_acquire);
         if (ticket != served && index < threads_of(ticket))
             return ticket;
-        if (spin_on(&spin, pool, index))
+        if (spin_on(&spin, pool, ticket, index))
             continue;
         spin.limit_ns = 0;
         const unsigned rings = atomic_load(&pool->work_bell);
@@ -113,7 +114,7 @@ static bool all_finished(const be_pool *pool, uint64_t ticket) {
 
 static void join(be_pool *pool, uint64_t ticket, int64_t spin_ns) {
     for (be_spin spin = {.limit_ns = spin_ns}; !all_finished(pool, ticket);) {
-        if (spin_on(&spin, pool, 0))
+        if (spin_on(&spin, pool, ticket, 0))
             continue;
         spin.limit_ns = 0;
         const unsigned rings = atomic_load(&pool->done_bell);
