@@ -53,31 +53,13 @@ static be_status measure(const be_experiment *self, be_bench *bench, be_error *e
     return BE_OK;
 }
 
-/* Another placement has to be clearly ahead of compact at the same count. On many machines they are
- * the very same CPUs. */
-static be_duel plainest(const be_study *study, be_duel best) {
-    const be_measurement *serial = NULL;
-    BE_EACH_MEASUREMENT(m, study) {
-        if (m->config.executor == &be_executor_serial)
-            serial = m;
-        if (m->config.executor != &be_executor_pool || !serial || serial->race != m->race ||
-            strcmp(m->group, best.challenger->group) != 0 || m->config.pin != BE_PIN_COMPACT ||
-            m->config.threads != best.challenger->config.threads)
-            continue;
-        const be_duel compact = be_duel_of(serial, m);
-        if (be_ratio_side(compact.ratio) > 0 && best.ratio.high >= compact.ratio.low)
-            return compact;
-    }
-    return best;
-}
-
 static void present_case(be_section *section, size_t index) {
     be_lines chart = {
         .x = {.label = "threads in the pool", .scale = BE_SCALE_DOUBLING},
         .y = {.label = "speed-up over serial", .unit = BE_UNIT_TIMES, .scale = BE_SCALE_LINEAR},
         .level = 1};
     const be_measurement *serial = NULL;
-    be_duel best = {0};
+    be_duel best = {0}, compact = {0};
     bool disturbed = false;
     BE_EACH_MEASUREMENT(m, section->study) {
         if (strcmp(m->group, cases[index].name) != 0)
@@ -91,15 +73,22 @@ static void present_case(be_section *section, size_t index) {
         be_lines_add(&chart,
                      m->config.pin == BE_PIN_NONE ? "unpinned" : be_pin_names[m->config.pin],
                      be_executor_pool.colour, m->config.threads, be_inverse(duel.ratio));
+        if (m->config.threads == 1 || be_ratio_side(duel.ratio) <= 0)
+            continue;
         /* A later entry has to be clearly ahead, or noise would choose among equals. */
-        if (m->config.threads > 1 && be_ratio_side(duel.ratio) > 0 &&
-            (!best.challenger || duel.ratio.high < best.ratio.low))
+        if (!best.challenger || duel.ratio.high < best.ratio.low)
             best = duel;
+        if (m->config.pin == BE_PIN_COMPACT &&
+            (!compact.challenger || duel.ratio.median < compact.ratio.median))
+            compact = duel;
     }
     if (!serial)
         return;
-    if (best.challenger)
-        best = plainest(section->study, best);
+    /* Another placement also has to be clearly ahead of the fastest compact pool. On many machines
+     * the two are the very same CPUs. */
+    if (compact.challenger && best.challenger->config.pin != BE_PIN_COMPACT &&
+        best.ratio.high >= compact.ratio.low)
+        best = compact;
     const be_text subject = be_textf("%s (%s items)", cases[index].character,
                                      be_format_count((double)serial->size).text);
     be_lines_draw(&chart, section, cases[index].name,

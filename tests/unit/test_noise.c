@@ -121,15 +121,14 @@ static void figures_from_disturbed_rows_are_marked(void **state) {
                            "disturbed in 4 of 28 measurements"));
 }
 
-/* Serial takes 1000 ns. Pools of 2 and 4 take 500 and 350 when compact, the latter with much noise.
- */
-static be_text advice_when_scatter_takes(double scatter_ns) {
+/* Serial takes 1000 ns, and a pool of 2 a steady 500. The compact pool of 4 is noisy. */
+static be_text advice_for(double compact_ns, double scatter_ns) {
     const struct {
         be_config config;
         double ns, spread_ns;
     } rows[] = {{{&be_executor_serial, 1}, 1000, 0},
                 {{&be_executor_pool, 2}, 500, 0},
-                {{&be_executor_pool, 4}, 350, 160},
+                {{&be_executor_pool, 4}, compact_ns, 0.45 * compact_ns},
                 {{&be_executor_pool, 4, .pin = BE_PIN_SCATTER}, scatter_ns, 0}};
     static be_measurement all[BE_COUNT(rows)];
     for (size_t i = 0; i < BE_COUNT(rows); i++) {
@@ -151,8 +150,9 @@ static be_text advice_when_scatter_takes(double scatter_ns) {
 }
 
 static void noise_does_not_choose_a_placement(void **state) {
-    assert_non_null(strstr(advice_when_scatter_takes(340).text, "4 threads with --pin compact"));
-    assert_non_null(strstr(advice_when_scatter_takes(150).text, "4 threads with --pin scatter"));
+    assert_non_null(strstr(advice_for(350, 340).text, "4 threads with --pin compact"));
+    assert_non_null(strstr(advice_for(350, 150).text, "4 threads with --pin scatter"));
+    assert_non_null(strstr(advice_for(600, 340).text, "4 threads with --pin scatter"));
 }
 
 int main(void) {
