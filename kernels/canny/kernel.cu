@@ -2,14 +2,17 @@
  *
  * Hysteresis is a union-find over the runs of weak pixels, in which node 0 stands for every strong
  * pixel. That takes one launch and near-linear work however the edges wind, where flooding would
- * need a launch for each turn. */
+ * need a launch for each turn.
+ *
+ * A small picture leaves most of the GPU idle, and takes as long as its slowest thread. So its
+ * kernels are "spread": many more threads, each with only a few trips to memory. */
 #include "kernels/launch.cuh"
 
 extern "C" {
 #include "kernels/canny/canny.h"
 }
 
-constexpr int block_threads = 256, tile_width = 64, tile_height = 64;
+constexpr int block_threads = 256, tile_width = 64, runs_a_word = 16;
 
 struct scene {
     const uint8_t *picture;
@@ -32,7 +35,7 @@ static __device__ unsigned run_starts(unsigned bits) {
 
 /* Runs start at least two bits apart, so half a run's first bit tells it from the others. */
 static __device__ unsigned node_at(unsigned word, int first_bit) {
-    return 1 + 16 * word + first_bit / 2;
+    return 1 + runs_a_word * word + first_bit / 2;
 }
 
 /* All the runs of kept pixels that hold a seed. A carry fills upwards; reversed, downwards. */
@@ -77,6 +80,7 @@ static __device__ void store_word(const scene &s, unsigned word, unsigned kept, 
         s.parents[node_at(word, __ffs(starts) - 1)] = node_at(word, __ffs(starts) - 1);
 }
 
+template <int tile_height>
 static __global__ void __launch_bounds__(block_threads) suppress(const scene s) {
     constexpr int pixel_pitch = tile_width + 4, tile_words = tile_width / 32 * tile_height;
     __shared__ uint8_t pixels[pixel_pitch * (tile_height + 4)];
@@ -163,24 +167,33 @@ static __device__ unsigned next_to_strong(const scene &s, int row, int column) {
     return near;
 }
 
-/* A thread for each word. Looking left and up is enough: the others look back at this one. */
-static __global__ void connect(const scene s) {
-    const unsigned word = unsigned(s.top) * s.words + blockIdx.x * block_threads + threadIdx.x;
+enum side { to_strong, to_left, to_upper_left, to_above, to_upper_right, sides };
+
+/* A thread for each word; spread, one for each run and side. Looking left and up is enough: the
+ * others look back at this one. */
+template <bool spread> static __global__ void connect(const scene s) {
+    const unsigned thread = blockIdx.x * block_threads + threadIdx.x;
+    const unsigned word = unsigned(s.top) * s.words + (spread ? thread / runs_a_word : thread);
     const int row = word / s.words, column = word % s.words;
+    const auto looks = [](side way) { return !spread || blockIdx.y == way; };
     unsigned weak = row < s.bottom ? s.weak[word] : 0;
-    const unsigned near_strong = weak ? next_to_strong(s, row, column) : 0;
+    if (spread)
+        weak = fill_runs(run_starts(weak) & 3U << 2 * (thread % runs_a_word), weak);
+    const unsigned near_strong = weak && looks(to_strong) ? next_to_strong(s, row, column) : 0;
     for (unsigned run; (run = first_run(weak)); weak &= ~run) {
         const unsigned node = node_at(word, __ffs(run) - 1);
         const unsigned leftwards = column > 0 ? run << 31 : 0,
                        rightwards = column + 1 < s.words ? run >> 31 : 0;
         if (run & near_strong)
             unite(s, node, 0);
-        unite_touching(s, node, word - 1, leftwards);
-        if (row == 0)
-            continue;
-        unite_touching(s, node, word - s.words - 1, leftwards);
-        unite_touching(s, node, word - s.words, widened(run));
-        unite_touching(s, node, word - s.words + 1, rightwards);
+        if (looks(to_left))
+            unite_touching(s, node, word - 1, leftwards);
+        if (row > 0 && looks(to_upper_left))
+            unite_touching(s, node, word - s.words - 1, leftwards);
+        if (row > 0 && looks(to_above))
+            unite_touching(s, node, word - s.words, widened(run));
+        if (row > 0 && looks(to_upper_right))
+            unite_touching(s, node, word - s.words + 1, rightwards);
     }
 }
 
@@ -207,6 +220,33 @@ static __global__ void paint(const scene s) {
     }
 }
 
+/* A thread for each pixel. */
+static __global__ void paint_spread(const scene s) {
+    const unsigned pixel = blockIdx.x * block_threads + threadIdx.x;
+    const int row = s.top + pixel / s.width, x = pixel % s.width, bit = x % 32;
+    if (row >= s.bottom)
+        return;
+    const unsigned word = unsigned(row) * s.words + x / 32, weak = s.weak[word];
+    const int first_bit = 32 - __clz(~weak & ((1U << bit) - 1));
+    const bool edge = s.strong[word] >> bit & 1 ||
+                      (weak >> bit & 1 && find_root(s, node_at(word, first_bit)) == 0);
+    s.edges[int64_t{row} * s.width + x] = edge ? 255 : 0;
+}
+
+template <int tile_height> static void launch_suppress(const scene &s, cudaStream_t stream) {
+    suppress<tile_height>
+        <<<s.words / 2 * blocks_for(s.bottom - s.top, tile_height), block_threads, 0, stream>>>(s);
+}
+
+/* Beyond this, spread kernels fill the GPU several times over, and their idle threads cost more
+ * than they save. */
+static uint64_t most_spread_words() {
+    int device = 0, multiprocessors = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    return uint64_t{256} * multiprocessors;
+}
+
 int be_canny_enqueue(const be_range *range) {
     const be_job *job = range->job;
     const scene s = {buffer_of<uint8_t>(range, BE_CANNY_PICTURE),
@@ -222,13 +262,20 @@ int be_canny_enqueue(const be_range *range) {
                      int(job->params[BE_CANNY_LOW]),
                      int(job->params[BE_CANNY_HIGH])};
     const uint64_t rows = range->end - range->begin;
-    const unsigned word_blocks = blocks_for(rows * s.words, block_threads);
+    const uint64_t words = rows * s.words;
+    const cudaStream_t stream = stream_of(range);
+    static const uint64_t limit = most_spread_words();
+    const bool spread = job->units * s.words <= limit;
     if (range->pass == BE_CANNY_SUPPRESS)
-        suppress<<<s.words / 2 * blocks_for(rows, tile_height), block_threads, 0,
-                   stream_of(range)>>>(s);
+        (spread ? launch_suppress<8> : launch_suppress<64>)(s, stream);
+    else if (range->pass == BE_CANNY_CONNECT && spread)
+        connect<true><<<dim3(blocks_for(words * runs_a_word, block_threads), sides), block_threads,
+                        0, stream>>>(s);
     else if (range->pass == BE_CANNY_CONNECT)
-        connect<<<word_blocks, block_threads, 0, stream_of(range)>>>(s);
+        connect<false><<<blocks_for(words, block_threads), block_threads, 0, stream>>>(s);
+    else if (spread)
+        paint_spread<<<blocks_for(rows * s.width, block_threads), block_threads, 0, stream>>>(s);
     else
-        paint<<<word_blocks, block_threads, 0, stream_of(range)>>>(s);
+        paint<<<blocks_for(words, block_threads), block_threads, 0, stream>>>(s);
     return cudaGetLastError();
 }
