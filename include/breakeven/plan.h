@@ -51,10 +51,10 @@ typedef struct be_plan_options {
      * threads then keep to that share of the CPUs, and a tuning must be for so many callers. */
     unsigned callers, caller;
     const char *wait; /* as in be_choice; NULL: "default" */
-    /* "default" (or NULL): the first calls try out graphs and mapped memory, where those are safe.
-     * "plain" uses neither. "graph" replays the whole call, on any number of streams; "pinned"
-     * buffers must then stay page-locked until the plan is destroyed. With a tuning, "graph" only
-     * allows such a pick. */
+    /* "default" (or NULL): the first calls try out graphs, mapped memory and copies made by
+     * kernels, where those are safe. "plain" uses none of them. "graph" replays the whole call, on
+     * any number of streams; "pinned" buffers must then stay page-locked until the plan is
+     * destroyed. With a tuning, "graph" only allows such a pick. */
     const char *launch;
 } be_plan_options;
 

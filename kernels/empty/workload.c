@@ -1,7 +1,7 @@
 /* No work at all, so that whatever is measured is overhead. */
 #include "kernels/variant.h"
 #include "kernels/workloads.h"
-#include "runtime/gpu/empty.h"
+#include "runtime/gpu/kernels.h"
 
 static void do_nothing(const be_range *range) {
     (void)range;

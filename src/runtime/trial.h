@@ -4,13 +4,16 @@
 #define BE_RUNTIME_TRIAL_H
 #include "base/base.h"
 
-enum { BE_MOST_METHODS = 4, BE_MOST_TRIALS = 9 };
+enum { BE_MOST_METHODS = 5, BE_MOST_TRIALS = 9 };
 
-/* It starts as zeros, but for count. */
+/* It starts as zeros, but for count and warm_up_ns. */
 typedef struct be_trial {
     unsigned count, current;
-    bool out[BE_MOST_METHODS]; /* they get no further turn; never all of them */
-    bool warm;                 /* the current one has had the call that does not count */
+    bool out[BE_MOST_METHODS];          /* they get no further turn; never all of them */
+    double warm_up_ns[BE_MOST_METHODS]; /* a turn's calls count only after so long, and never its
+                                           first */
+    bool warm;                          /* the current one's next call counts */
+    double warming_ns;
     unsigned rounds;
     double spent_ns, times_ns[BE_MOST_METHODS][BE_MOST_TRIALS];
 } be_trial;

@@ -19,6 +19,7 @@ typedef struct operation {
     const void *from; /* NULL: fill with byte */
     size_t bytes;
     int byte;
+    bool by_kernel;
     be_range range; /* a launch, if it has a job */
     uint32_t state; /* its first bytes at the launch, as a kernel's argument would hold them */
     void *buffers[BE_MAX_BUFFERS];
@@ -104,6 +105,8 @@ static void run_until(stream *lane, size_t position) {
             run_until(next.awaited.source, next.awaited.position);
         else if (next.range.job)
             run_kernel(&next);
+        else if (next.by_kernel && next.bytes && !(reaches(next.to) && reaches(next.from)))
+            abort();
         else if (next.from)
             memcpy(next.to, next.from, next.bytes);
         else if (next.to)
@@ -187,6 +190,10 @@ static int unlock(void *host) {
 
 static int copy(void *to, const void *from, size_t bytes, void *lane) {
     return push(lane, (operation){.to = to, .from = from, .bytes = bytes});
+}
+
+static int launch_copy(void *to, const void *from, size_t bytes, void *lane) {
+    return push(lane, (operation){.to = to, .from = from, .bytes = bytes, .by_kernel = true});
 }
 
 static int fill(void *to, int byte, size_t bytes, void *lane) {
@@ -290,7 +297,7 @@ static int graph_launch(void *graph, void *lane) {
     fake_gpu.graph_launches++;
     for (const operation *next = recorded->queue; next < recorded->queue + recorded->count;
          next++) {
-        if (next->from && next->bytes &&
+        if (next->from && next->bytes && !next->by_kernel &&
             (serial_of(next->from) - 1 >= recorded->last_serial ||
              serial_of(next->to) - 1 >= recorded->last_serial))
             abort();
@@ -324,6 +331,7 @@ void fake_gpu_install(be_rig *rig) {
         .copy_out = copy,
         .fill = fill,
         .launch_empty = launch_empty,
+        .launch_copy = launch_copy,
         .stream_create = stream_create,
         .stream_destroy = stream_destroy,
         .stream_wait = stream_wait,

@@ -34,11 +34,23 @@ static void a_trial_keeps_the_fastest_in_spite_of_cold_calls_and_spikes(void **s
         for (bool done = false; !done; calls++) {
             const double ns = trial.current == best ? 100 : trial.out[trial.current] ? 1 : 110;
             done = be_trial_note(
-                &trial, trial.current == best && (calls % 2 == 0 || trial.rounds == 1) ? 1e4 : ns);
+                &trial, trial.current == best && (calls % 2 == 0 || trial.rounds % 3) ? 1e4 : ns);
         }
         assert_int_equal(trial.current, best);
-        assert_in_range(calls, 3 * 2 * 3, 2 + BE_MOST_TRIALS * 2 * 3);
+        const unsigned a_round = 2 * (BE_MOST_METHODS - 1);
+        assert_in_range(calls, 3 * a_round, 2 + BE_MOST_TRIALS * a_round);
     }
+}
+
+static void a_trial_waits_for_a_method_that_is_slow_to_warm_up(void **state) {
+    be_trial trial = {.count = 2, .warm_up_ns[1] = 400};
+    double in_use_ns = 0;
+    for (bool done = false; !done;) {
+        const double ns = trial.current == 0 ? 15 : in_use_ns < 300 ? 100 : 10;
+        in_use_ns = trial.current == 0 ? 0 : in_use_ns + ns;
+        done = be_trial_note(&trial, ns);
+    }
+    assert_int_equal(trial.current, 1);
 }
 
 static void percentiles_are_within_a_bin_of_the_sorted_times(void **state) {
@@ -163,6 +175,9 @@ static void the_feeders_go_through_every_way(void **state) {
         skip();
     fake_gpu_install(*state);
     fake_launch = fake_gpu_problem(&be_workload_polynomial).workload.enqueue;
+    /* The fake computes under one lock, at which many feeders starve each other. */
+    be_machine *machine = &((be_rig *)*state)->machine;
+    machine->usable_cpus = BE_MIN(machine->usable_cpus, 2);
     be_journal journal;
     be_bench bench = bench_on(*state, &journal);
 
@@ -180,6 +195,7 @@ static void the_feeders_go_through_every_way(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trial_keeps_the_fastest_in_spite_of_cold_calls_and_spikes),
+        cmocka_unit_test(a_trial_waits_for_a_method_that_is_slow_to_warm_up),
         cmocka_unit_test(percentiles_are_within_a_bin_of_the_sorted_times),
         cmocka_unit_test(callers_get_neighbouring_cpus_and_share_none),
         cmocka_unit_test(a_sample_is_the_callers_over_the_sum_of_their_rates),

@@ -56,6 +56,44 @@ static void gpu_canny_on_hard_pictures(void **state) {
         assert_canny_pictures(rig, rig->machine.isa, configs[i]);
 }
 
+/* A large picture has other kernels than a small one. */
+static void gpu_canny_on_large_pictures(void **state) {
+    be_rig *rig = with_gpu(state);
+    be_problem problem = be_problem_of(&be_workload_canny, 7, rig->machine.isa);
+    assert_ok(be_problem_set(&problem, "grain=150", &error));
+    static const char *const widths[] = {"width=0", "width=33", "width=1", "width=100001"};
+    for (size_t i = 0; i < BE_COUNT(widths); i++) {
+        be_solo run;
+        assert_ok(be_problem_set(&problem, widths[i], &error));
+        assert_ok(solve(&run, rig, &problem, 3000001, configs[i]));
+        be_solo_close(&run);
+    }
+}
+
+static void gpu_kernels_copy_at_every_alignment(void **state) {
+    enum { ROOM = 5000 };
+    static const size_t lengths[] = {0, 1, 15, 16, 47, 4096, 4113};
+    be_gpu *gpu = &with_gpu(state)->gpu;
+    unsigned char *from, expected[ROOM];
+    assert_ok(be_gpu_start(gpu, 1, &error));
+    assert_int_equal(gpu->api->allocate_host((void **)&from, (size_t)2 * ROOM), 0);
+    unsigned char *to = from + ROOM;
+    for (size_t i = 0; i < ROOM; i++)
+        from[i] = (unsigned char)(1 + i % 251);
+    for (size_t shifts = 0; shifts < 256; shifts++) {
+        for (const size_t *bytes = lengths; bytes < lengths + BE_COUNT(lengths); bytes++) {
+            memset(to, 0, ROOM), memset(expected, 0, ROOM);
+            memcpy(expected + shifts % 16, from + shifts / 16, *bytes);
+            assert_int_equal(gpu->api->launch_copy(to + shifts % 16, from + shifts / 16, *bytes,
+                                                   gpu->streams[0]),
+                             0);
+            assert_ok(be_gpu_wait(gpu, 1, &error));
+            assert_memory_equal(to, expected, ROOM);
+        }
+    }
+    gpu->api->release_host(from);
+}
+
 static void gpu_sums_repeat_bit_for_bit(void **state) {
     be_rig *rig = with_gpu(state);
     for (size_t i = 0; i < BE_COUNT(configs); i++)
@@ -132,6 +170,8 @@ int main(void) {
         cmocka_unit_test(gpu_awkward_sizes),
         cmocka_unit_test(gpu_known_answers),
         cmocka_unit_test(gpu_canny_on_hard_pictures),
+        cmocka_unit_test(gpu_canny_on_large_pictures),
+        cmocka_unit_test(gpu_kernels_copy_at_every_alignment),
         cmocka_unit_test(gpu_sums_repeat_bit_for_bit),
         cmocka_unit_test(gpu_sums_a_hundred_million_floats_exactly),
         cmocka_unit_test(gpu_and_cpu_share_a_job),

@@ -23,6 +23,9 @@ static const uint64_t least_batch_bytes = 512 << 10;
 /* More than the fixed costs of sharing can come to. */
 static const double sharing_ns = 300e3;
 
+/* The workers fall asleep during the GPU's turn. Waking them all takes less than this. */
+static const double waking_ns = 400e3;
+
 enum { SHARED, CPU_ALONE, GPU_ALONE, WAYS };
 
 typedef struct hybrid {
@@ -36,7 +39,9 @@ typedef struct hybrid {
     be_error *error;
     double share; /* of the parts, that the GPU took last time */
     unsigned batch_count, batch_firsts[BE_MAX_PARTS];
+    bool fed;
     int64_t gpu_ended_ns;
+    be_pool_site site;
     be_trial trial;
     be_plan sides[WAYS]; /* all but the first. The CPU's lends its pool to the whole plan */
 } hybrid;
@@ -65,7 +70,7 @@ static be_status feed_streams(hybrid *job, const be_route *route, be_error *erro
     const be_gpu *gpu = &plan->storage->rig->gpu;
     const unsigned streams = plan->config.streams;
     const double fraction = job->share / (streams + 2);
-    for (job->batch_count = 0;; job->batch_count++) {
+    for (;; job->batch_count++) {
         const unsigned stream = job->batch_count % streams;
         if (job->batch_count >= streams)
             BE_TRY(BE_GPU(gpu, error, stream_wait, gpu->streams[stream]));
@@ -78,11 +83,13 @@ static be_status feed_streams(hybrid *job, const be_route *route, be_error *erro
     }
 }
 
+/* Worker 0 comes here again in place of any worker that is late, and finds the queue empty. */
 static void take_part(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     (void)begin, (void)end;
     hybrid *job = context;
     const be_plan *plan = job->plan;
-    if (worker == 0) {
+    if (worker == 0 && !job->fed) {
+        job->fed = true;
         const be_route route = be_route_of(plan, BE_STEP_ALL);
         const be_status status = feed_streams(job, &route, job->error);
         const unsigned used = BE_MIN(plan->config.streams, job->batch_count + (status != BE_OK));
@@ -130,7 +137,7 @@ static be_status hybrid_open(be_plan *plan, be_error *error) {
     BE_TRY(be_plan_open(&job->sides[CPU_ALONE], plan->storage, &cpu, error));
     plan->pool = job->sides[CPU_ALONE].pool;
     plan->one_off.ns[BE_PHASE_CREATE] = job->sides[CPU_ALONE].one_off.ns[BE_PHASE_CREATE];
-    job->trial.count = WAYS;
+    job->trial = (be_trial){.count = WAYS, .warm_up_ns[CPU_ALONE] = waking_ns};
     plan->settling = true;
     return be_plan_open(&job->sides[GPU_ALONE], plan->storage, &gpu, error);
 }
@@ -146,9 +153,10 @@ static be_status share(be_plan *plan, be_error *error) {
     hybrid *job = plan->state;
     be_storage *storage = plan->storage;
     const be_split *split = &plan->split;
-    job->error = error;
+    job->error = error, job->status = BE_OK, job->fed = false, job->batch_count = 0;
     atomic_store_explicit(&job->queue, split->parts << 16, memory_order_relaxed);
-    be_pool_for(plan->pool, 0, plan->config.threads, 0, take_part, job);
+    be_pool_share(plan->pool, &job->site, plan->config.threads, plan->config.threads, take_part,
+                  job);
     BE_TRY(job->status);
 
     const unsigned cpu_parts = atomic_load_explicit(&job->queue, memory_order_relaxed) >> 16;
@@ -198,7 +206,7 @@ static be_status hybrid_time_phases(be_plan *plan, be_phases *phases, be_error *
     be_plan *side = &job->sides[job->trial.current];
     if (job->trial.current != SHARED)
         return side->executor->time_phases(side, phases, error);
-    const int64_t start_ns = be_now_ns();
+    const int64_t start_ns = job->gpu_ended_ns = be_now_ns();
     BE_TRY(share(plan, error));
     plan->shared_units += (double)plan->storage->job.units;
     phases->ns[BE_PHASE_JOIN] += be_since_ns(job->gpu_ended_ns);

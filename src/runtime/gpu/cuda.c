@@ -1,6 +1,6 @@
 /* The table of GPU calls, over the CUDA runtime. */
 #include "runtime/gpu/api.h"
-#include "runtime/gpu/empty.h"
+#include "runtime/gpu/kernels.h"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
@@ -168,6 +168,7 @@ const be_gpu_api *be_gpu_calls(void) {
         .copy_out = copy_out,
         .fill = fill,
         .launch_empty = be_launch_empty,
+        .launch_copy = be_launch_copy,
         .stream_create = stream_create,
         .stream_destroy = stream_destroy,
         .stream_wait = stream_wait,

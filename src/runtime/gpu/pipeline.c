@@ -47,6 +47,9 @@ static be_status copy(const be_storage *storage, const be_route *route, unsigned
         if (route->stage)
             BE_TRY(in ? be_stage_in(route->stage, device, host, bytes, stream, error)
                       : be_stage_out(route->stage, host, device, bytes, stream, error));
+        else if (route->by_kernel)
+            BE_TRY(BE_GPU(gpu, error, launch_copy, in ? device : host, in ? host : device, bytes,
+                          stream));
         else
             BE_TRY(in ? BE_GPU(gpu, error, copy_in, device, host, bytes, stream)
                       : BE_GPU(gpu, error, copy_out, host, device, bytes, stream));

@@ -16,6 +16,7 @@ typedef struct be_route {
     unsigned steps;
     void *const *host, *const *device;
     be_stage *stage; /* copies go through its rings, unless it is NULL */
+    bool by_kernel;  /* kernels make the copies, so they must reach the host's buffers */
 } be_route;
 
 /* Straight between the caller's buffers and the mirror. */

@@ -31,8 +31,10 @@ void be_shortcut_open(be_shortcut *shortcut, be_plan *plan, be_route route) {
                                                                                 : route.steps};
     if (launching == BE_LAUNCH_DEFAULT && route.host && plan->storage->given) {
         *next++ = (be_method){.mapped = true};
-        if (plan->storage->workload->same_launches)
+        if (plan->storage->workload->same_launches) {
             *next++ = (be_method){.mapped = true, .replayed = BE_STEP_KERNEL};
+            *next++ = (be_method){.by_kernel = true, .replayed = route.steps};
+        }
     }
     shortcut->trial.count = (unsigned)(next - shortcut->methods);
     /* The plain route then has only its first turn. */
@@ -64,8 +66,9 @@ void be_shortcut_close(be_shortcut *shortcut, const be_plan *plan) {
 }
 
 static be_route route_of(const be_shortcut *shortcut, const be_method *method) {
-    return method->mapped ? (be_route){.steps = BE_STEP_KERNEL, .device = shortcut->mapped}
-                          : shortcut->route;
+    be_route route = shortcut->route;
+    route.by_kernel = method->by_kernel;
+    return method->mapped ? (be_route){.steps = BE_STEP_KERNEL, .device = shortcut->mapped} : route;
 }
 
 be_route be_shortcut_route(const be_shortcut *shortcut) {
@@ -162,6 +165,8 @@ static be_status call(const be_method *method, const be_route *route, be_plan *p
 }
 
 static const char *name_of(const be_method *method, const be_route *route) {
+    if (method->by_kernel)
+        return method->replayed ? "copies by kernels, as a graph" : "copies by kernels";
     if (method->mapped)
         return method->replayed ? "mapped memory, as a graph" : "mapped memory";
     return method->replayed == route->steps ? "as a graph"
@@ -182,8 +187,9 @@ be_status be_shortcut_run(be_shortcut *shortcut, be_plan *plan, be_error *error)
     BE_TRY(follow(shortcut, plan, error));
     be_method *method = &shortcut->methods[shortcut->trial.current];
     /* The caller may have unlocked the very same addresses since the last call. */
-    if (method->mapped && (plan->settling || copies_callers_memory(shortcut, plan)) &&
-        !are_reachable(plan->storage, shortcut->mapped, DEVICE_ALIGNMENT))
+    if ((method->mapped || method->by_kernel) &&
+        (plan->settling || copies_callers_memory(shortcut, plan)) &&
+        !are_reachable(plan->storage, shortcut->mapped, method->mapped ? DEVICE_ALIGNMENT : 1))
         method = shortcut->methods;
     const be_route route = route_of(shortcut, method);
     /* The first call is plain, and loads the kernel, which must not happen inside a recording. */

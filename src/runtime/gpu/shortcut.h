@@ -1,15 +1,16 @@
 /* A call that is made with as few CUDA calls as can be.
  *
- * It can be replayed as a graph, and the kernels of a small one can work on mapped host memory and
- * skip the copies. Which is fastest depends on the kernel and the GPU, so a plan's first calls try
- * them, unless its config says how to launch. */
+ * It can be replayed as a graph. The kernels of a small one can work on mapped host memory and skip
+ * the copies. Or kernels can make the copies, which spares the hand-overs to a copy engine and
+ * back. Which is fastest depends on the kernel and the GPU, so a plan's first calls try them,
+ * unless its config says how to launch. */
 #ifndef BE_RUNTIME_GPU_SHORTCUT_H
 #define BE_RUNTIME_GPU_SHORTCUT_H
 #include "runtime/gpu/pipeline.h"
 #include "runtime/trial.h"
 
 typedef struct be_method {
-    bool mapped;
+    bool mapped, by_kernel;
     unsigned replayed; /* the steps that its graph holds; the others are called around it */
     void *graph;       /* NULL: the calls are made one by one */
 } be_method;

@@ -1,0 +1,12 @@
+/* The runtime's own kernels. Each launch returns cudaGetLastError(). */
+#ifndef BE_RUNTIME_GPU_KERNELS_H
+#define BE_RUNTIME_GPU_KERNELS_H
+
+#include <stddef.h>
+
+int be_launch_empty(void *stream);
+
+/* Between any two places that kernels can reach. */
+int be_launch_copy(void *to, const void *from, size_t bytes, void *stream);
+
+#endif
