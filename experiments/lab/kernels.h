@@ -18,6 +18,7 @@ typedef struct be_kernel_notes {
     uint64_t elapsed_ns;     /* by the GPU's own clock */
     double step_ns, read_ns; /* that clock's smallest step, and what a read takes */
     float result;
+    double sum;
 } be_kernel_notes;
 
 typedef struct be_classic_kernels {

@@ -6,28 +6,50 @@
 #include "harness/solo.h"
 #include "kernels/workloads.h"
 
-#include <math.h>
+#include <stdalign.h>
 
 static float (*const float_sums[DOUBLE])(const float *values, uint64_t count) = {
     be_sum_loop, be_sum_atomic_blocks, be_sum_pairwise, be_sum_compensated};
 
+typedef struct on_device {
+    char workspace[BE_WORKSPACE_BYTES];
+    float total;
+    alignas(256) float values[];
+} on_device;
+
 typedef struct trial {
     const be_lab *lab;
     const be_dataset *data;
-    float *device; /* the total, then the values */
+    struct on_device *device;
     int method;
     uint64_t count;
     double sum;
 } trial;
 
-static be_status sum_on_gpu(trial *t, be_error *error) {
+static be_status sum_by_gpu_atomics(trial *t, be_error *error) {
     const be_lab *lab = t->lab;
-    BE_TRY(BE_GPU(lab->gpu, error, fill, t->device, 0, sizeof(float), lab->stream));
-    BE_TRY(BE_LAUNCH(lab, error, atomic_sum, t->device + 1, t->count, t->device));
-    BE_TRY(BE_GPU(lab->gpu, error, copy_out, &lab->notes->result, t->device, sizeof(float),
-                  lab->stream));
+    float *total = &t->device->total;
+    BE_TRY(BE_GPU(lab->gpu, error, fill, total, 0, sizeof *total, lab->stream));
+    BE_TRY(BE_LAUNCH(lab, error, atomic_sum, t->device->values, t->count, total));
+    BE_TRY(
+        BE_GPU(lab->gpu, error, copy_out, &lab->notes->result, total, sizeof *total, lab->stream));
     BE_TRY(be_lab_wait(lab, error));
     t->sum = lab->notes->result;
+    return BE_OK;
+}
+
+/* The kernel of the workload itself. */
+static be_status sum_in_double_on_gpu(trial *t, be_error *error) {
+    const be_lab *lab = t->lab;
+    const be_range range = {.job = &t->data->storage.job,
+                            .buffers = (void *[]){t->device->values},
+                            .end = t->count,
+                            .partial = &lab->notes->sum,
+                            .stream = lab->stream,
+                            .workspace = t->device->workspace};
+    BE_TRY(be_gpu_check(lab->gpu, t->data->storage.workload->enqueue(&range), "launch", error));
+    BE_TRY(be_lab_wait(lab, error));
+    t->sum = lab->notes->sum;
     return BE_OK;
 }
 
@@ -37,7 +59,9 @@ static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *e
     const be_job *job = &t->data->storage.job;
     while (calls--) {
         if (t->method == GPU_ATOMICS)
-            BE_TRY(sum_on_gpu(t, error));
+            BE_TRY(sum_by_gpu_atomics(t, error));
+        else if (t->method == GPU_DOUBLE)
+            BE_TRY(sum_in_double_on_gpu(t, error));
         else if (t->method == DOUBLE)
             t->data->storage.workload->range(&(be_range){
                 .job = job, .buffers = job->buffers, .end = t->count, .partial = &t->sum});
@@ -73,8 +97,9 @@ static be_status race_sizes(trial *common, be_error *error) {
     const be_job *job = &common->data->storage.job;
     if (lab->gpu) {
         BE_TRY(BE_GPU(lab->gpu, error, allocate, (void **)&common->device,
-                      (job->size + 1) * sizeof(float)));
-        BE_TRY(BE_GPU(lab->gpu, error, copy_in, common->device + 1, job->buffers[0],
+                      sizeof(on_device) + job->size * sizeof(float)));
+        BE_TRY(BE_GPU(lab->gpu, error, fill, common->device, 0, sizeof(on_device), lab->stream));
+        BE_TRY(BE_GPU(lab->gpu, error, copy_in, common->device->values, job->buffers[0],
                       job->size * sizeof(float), lab->stream));
         BE_TRY(be_lab_wait(lab, error));
     }

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const colours[METHODS] = {BE_WINE, BE_ROSE,   BE_OLIVE,
-                                             BE_TEAL, BE_INDIGO, BE_ROSE};
+static const char *const colours[METHODS] = {BE_WINE,   BE_ROSE,   BE_OLIVE, BE_TEAL,
+                                             BE_INDIGO, BE_PURPLE, BE_CYAN};
 static const double least_error = 1e-10; /* where the plot puts an exact sum */
 
 /* The product of 24 bits and 27 is exact in a double. */

@@ -4,11 +4,15 @@
 
 #include "experiments/halves.h"
 
-enum { LOOP, ATOMICS, PAIRWISE, COMPENSATED, DOUBLE, GPU_ATOMICS, METHODS };
+enum { LOOP, ATOMICS, PAIRWISE, COMPENSATED, DOUBLE, GPU_ATOMICS, GPU_DOUBLE, METHODS };
 
-static const char *const method_names[METHODS] = {"a float loop", "float atomics over blocks",
-                                                  "pairwise",     "compensated",
-                                                  "in double",    "float atomics on the GPU"};
+static const char *const method_names[METHODS] = {"a float loop",
+                                                  "float atomics over blocks",
+                                                  "pairwise",
+                                                  "compensated",
+                                                  "in double",
+                                                  "float atomics on the GPU",
+                                                  "in double on the GPU"};
 
 static const float value = 6.1F;
 
