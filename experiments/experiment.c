@@ -87,7 +87,7 @@ const be_experiment be_experiments[] = {
      HALVES(streams)},
     {.name = "feeders",
      .question = "How many host threads should feed the GPU or share the CPUs, and how?",
-     .seconds = 18,
+     .seconds = 30,
      HALVES(feeders)},
     {.name = "idle-gap",
      .question = "What does a pause between calls cost a pool that spins, one that sleeps, and the "

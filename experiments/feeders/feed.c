@@ -14,6 +14,13 @@ typedef struct be_feeder {
     void *own_stream, *graphs[JOBS];
 } feeder;
 
+be_list be_feeder_counts(const be_bench *bench) {
+    const unsigned most = BE_MIN(bench->rig->machine.usable_cpus, MOST_THREADS);
+    be_list counts = {1, {1}};
+    be_list_add_range(&counts, bench->quick ? most : 1, most, BE_STEPS_DOUBLING);
+    return counts;
+}
+
 be_status be_feeders_open(be_feeders *feeders, be_bench *bench, unsigned count, uint64_t items,
                           be_error *error) {
     *feeders = (be_feeders){.all = calloc(count, sizeof(feeder))};

@@ -1,9 +1,19 @@
 /* Host threads that each launch jobs, in one of several ways. */
 #ifndef BE_EXPERIMENTS_FEEDERS_FEED_H
 #define BE_EXPERIMENTS_FEEDERS_FEED_H
+#include "base/parse.h"
 #include "experiments/feeders/records.h"
 #include "harness/bench.h"
 #include "harness/crew.h"
+
+enum { MOST_THREADS = 32, MOST_COUNTS = 8 };
+
+/* The counts of threads to try, in rising order. */
+be_list be_feeder_counts(const be_bench *bench);
+
+static inline unsigned be_last_count(const be_list *counts) {
+    return (unsigned)counts->values[counts->count - 1];
+}
 
 typedef struct be_feeders {
     be_crew crew;
@@ -28,5 +38,7 @@ be_timed be_feed_timed(be_feed *feed, unsigned threads);
 
 /* One turn on poisoned output, after which each feeder's polynomial must be right. */
 be_status be_feed_check(be_feed *feed, be_timed *timed, be_error *error);
+
+be_measurer be_measure_queues;
 
 #endif

@@ -34,15 +34,16 @@ static void plot(be_section *section, const char *group, figure which, const cha
                  const char *title) {
     be_lines chart = chart_of(which);
     const char *label = "";
+    const bool queues = strncmp(group, "queues", strlen("queues")) == 0;
     size_t series = 0;
     BE_EACH_MEASUREMENT(m, section->study) {
         if (!is_in(m, group, NULL))
             continue;
         series += strcmp(m->label, label) != 0, label = m->label;
         be_lines_add_measured(
-            &chart, group == queues_group ? be_textf("queues: %.8s", label).text : label,
-            colours[(series - (group != waits_group && group != queues_group)) % BE_COUNT(colours)],
-            m->callers, figure_of(m, which), be_is_disturbed(&m->samples));
+            &chart, queues ? be_textf("queues: %.8s", label).text : label,
+            colours[(series - (group != waits_group && !queues)) % BE_COUNT(colours)], m->callers,
+            figure_of(m, which), be_is_disturbed(&m->samples));
     }
     be_lines_draw(&chart, section,
                   be_textf("%s-%s", topic, (const char *[]){"rate", "latency", "cpu"}[which]).text,
@@ -123,6 +124,19 @@ static void present_waits(be_section *section) {
     }
 }
 
+static void present_queues(be_section *section, const queue_case *c) {
+    plot(section, c->group, RATE, c->topic, be_textf(BE_QUEUES_VARIABLE ", for %s", c->title).text);
+    const be_measurement *usual = best_of(section->study, c->group, queue_counts[0], 0),
+                         *one = best_of(section->study, c->group, queue_counts[1], 0),
+                         *most = best_of(section->study, c->group, queue_counts[2], 0);
+    if (usual && one && most)
+        be_remark(section,
+                  "%s: at best %s jobs/s on %s hardware queue, %s on CUDA's usual %s, and %s on %s",
+                  c->title, be_format_count(be_calls_per_s(one)).text, one->label,
+                  be_format_count(be_calls_per_s(usual)).text, usual->label,
+                  be_format_count(be_calls_per_s(most)).text, most->label);
+}
+
 static void present_batching(be_section *section) {
     be_lines chart = {.x = {.label = "items in a job"},
                       .y = {.label = "time for one job, copies included", .unit = BE_UNIT_NS}};
@@ -188,7 +202,8 @@ static void present_cpu(be_section *section) {
 static void recommend(be_section *section) {
     const be_study *study = section->study;
     const be_measurement *each = best_of(study, job_names[REAL_JOB], way_names[OWN_STREAM], 0),
-                         *queues = best_of(study, queues_group, NULL, 0),
+                         *queues =
+                             each ? best_of(study, queue_cases->group, NULL, each->callers) : NULL,
                          *wait = each ? best_of(study, waits_group, NULL, each->callers) : NULL;
     if (queues && strcmp(queues->label, queue_counts[0]) == 0)
         queues = NULL;
@@ -216,8 +231,8 @@ void be_present_feeders(be_section *section) {
     for (int job = JOBS; job-- > 0;)
         present_job(section, job);
     present_waits(section);
-    plot(section, queues_group, RATE, queues_group,
-         BE_QUEUES_VARIABLE ", for graphs of 64 kernels of 20 µs");
+    for (const queue_case *c = queue_cases; c < queue_cases + BE_COUNT(queue_cases); c++)
+        present_queues(section, c);
     present_batching(section);
     tabulate(section);
     present_cpu(section);
