@@ -28,7 +28,10 @@ PEER_HEADERS := $(RUNTIMES)/peer.h include/breakeven/workload.h $(BUILD)/c.flags
 PEER_LIBS_onetbb := -ltbb
 PEER_LIBS_pthreadpool := -lpthreadpool
 PEER_LIBS_opencv := -isystem $(OPENCV_INCLUDE) -lopencv_imgproc -lopencv_core
+PEER_LIBS_copies = -L$(BUILD)/peers -l:floors.so -Xlinker -rpath='$$ORIGIN'
 PEER_LIBS_npp = -lnppif -lnppc $(patsubst -L%,-Xlinker -rpath=%,$(filter -L%,$(CUDA_LIBS)))
+
+$(BUILD)/peers/copies.so: $(BUILD)/peers/floors.so
 
 $(BUILD)/peers/openmp-gnu.so: $(RUNTIMES)/openmp.c $(PEER_HEADERS)
 	$(call SAY,cc  ) gcc $(PEER_FLAGS) -fopenmp -o $@ $<

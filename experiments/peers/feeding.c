@@ -2,8 +2,8 @@
 #include "experiments/peers/contest.h"
 #include "kernels/workloads.h"
 
-static void plan_hybrid(be_contests *list, const be_bench *bench, const be_workload *workload,
-                        uint64_t size, double target) {
+static be_contest *plan_hybrid(be_contests *list, const be_bench *bench,
+                               const be_workload *workload, uint64_t size, double target) {
     const unsigned cpus = bench->rig->machine.usable_cpus;
     be_contest *c = be_contest_add(
         list, bench, be_textf("%s %s, hybrid", workload->name, be_format_count((double)size).text),
@@ -16,6 +16,7 @@ static void plan_hybrid(be_contests *list, const be_bench *bench, const be_workl
     be_contest_enter(
         c,
         be_rival("the GPU", BE_CONFIG(BE_TAKES_STREAMS, .streams = size > 100000 ? 4 : 1), target));
+    return c;
 }
 
 static void plan_launches(be_contests *list, const be_bench *bench, const be_workload *workload,
@@ -42,15 +43,18 @@ be_status be_feeding_plan(be_bench *bench, be_contests *list, be_error *error) {
                                     "resident_graph_watched", 0.95));
 
     const char *graph = be_launch_names[BE_LAUNCH_GRAPH];
-    plan_launches(list, bench, &be_workload_canny, 65536, BE_CONFIG(BE_TAKES_STREAMS, .streams = 1),
-                  1.5);
+    for (uint64_t pixels = 16384; pixels <= 65536; pixels *= 4)
+        plan_launches(list, bench, &be_workload_canny, pixels,
+                      BE_CONFIG(BE_TAKES_STREAMS, .streams = 1), 1.5);
     plan_launches(list, bench, &be_workload_canny, 2000000,
                   BE_CONFIG(BE_TAKES_STREAMS, .streams = 4, .launch = graph), 1);
     plan_launches(list, bench, &be_workload_polynomial, 400000,
                   BE_CONFIG(BE_TAKES_STREAMS, .streams = 4, .launch = graph), 1);
 
-    plan_hybrid(list, bench, &be_workload_reduce, be_workload_reduce.default_size, 1.3);
-    for (uint64_t size = 1000; size <= 10000000; size *= 100) {
+    c = plan_hybrid(list, bench, &be_workload_reduce, be_workload_reduce.default_size, 1.3);
+    be_contest_enter(
+        c, be_gpu_peer("a bare read and copy at once", "copies", "memory_bandwidth", 0.95));
+    for (uint64_t size = 1000; size <= 10000000; size *= 10) {
         plan_hybrid(list, bench, &be_workload_reduce, size, 1 / 1.05);
         plan_hybrid(list, bench, &be_workload_polynomial, size, 1 / 1.05);
     }

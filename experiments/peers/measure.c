@@ -41,8 +41,10 @@ static be_status hold(be_bench *bench, const be_contest *contest, double budget_
     be_seat seats[BE_MAX_IMPLS];
     be_timed timed[BE_MAX_IMPLS];
     size_t count = 0;
-    /* Preparing is mostly one thread's work, unless a runtime is being watched for its threads. */
-    const bool together = contest->size > 1000000 && contest->cpus > 2;
+    /* Preparing is mostly one thread's work, unless a runtime is being watched for its threads, or
+     * a plan times its first calls to choose between the CPU and the GPU. */
+    const bool together = contest->size > 1000000 && contest->cpus > 2 &&
+                          !be_config_has(&contest->impls->config, BE_ON_BOTH);
     for (; contest->impls[count].label; count++) {
         timed[count] = be_seat_open(&seats[count], bench->rig, contest, &contest->impls[count]);
         if (!together)

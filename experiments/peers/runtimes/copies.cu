@@ -66,6 +66,38 @@ static const char *copy_within(const be_peer_call *call) {
     return nullptr;
 }
 
+/* All that the host's memory gives: every CPU reads the front of the floats while the bus takes the
+ * rest. The cut moves to give the slower side less, in steps that grow until it turns round. */
+extern "C" const be_peer read_in_blocks;
+static be_job front;
+static be_peer_call readers;
+
+static const char *read_and_copy(const be_peer_call *call) {
+    static uint64_t step;
+    static bool copied_before;
+    const uint64_t size = call->job->size;
+    TRY(cudaMemcpyAsync(device, static_cast<float *>(front.buffers[0]) + front.size,
+                        (size - front.size) * sizeof(float), cudaMemcpyHostToDevice, stream));
+    read_in_blocks.run(&readers);
+    const bool copied = cudaStreamQuery(stream) == cudaSuccess;
+    TRY(cudaStreamSynchronize(stream));
+    step = copied == copied_before ? min(step + size / 1000, size / 16) : step / 2;
+    copied_before = copied;
+    front.size = copied ? max(front.size, step) - step : min(front.size + step, size);
+    return nullptr;
+}
+
+static const char *start_reading_and_copying(const be_peer_call *call) {
+    front = *call->job, front.size /= 2;
+    readers = *call, readers.job = &front;
+    const char *trouble = start_pinned(call);
+    trouble = trouble ? trouble : read_in_blocks.open(&readers);
+    for (int i = 0; !trouble && i < 50; i++)
+        trouble = read_and_copy(call);
+    return trouble;
+}
+
+BE_PEER(memory_bandwidth) = {start_reading_and_copying, read_and_copy};
 BE_PEER(pinned_copy) = {start_pinned, copy_in};
 BE_PEER(two_way_copy) = {start_both_ways, copy_both_ways};
 BE_PEER(device_copy) = {start, copy_within};

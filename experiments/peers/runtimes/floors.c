@@ -1,6 +1,7 @@
 /* What the hardware allows: pinned threads that spin for ever, and do nothing or only read. */
 #include "peer.h"
 
+#include "base/base.h"
 #include "runtime/pool/wait.h"
 
 #include <pthread.h>
@@ -12,7 +13,7 @@ typedef struct line {
 
 typedef uint64_t chunk __attribute__((vector_size(64)));
 
-static line go, done[4096];
+static line go, drawn, done[4096];
 static const be_peer_call *shared;
 static void (*work)(unsigned thread);
 
@@ -28,12 +29,22 @@ static void *spin(void *argument) {
     return NULL;
 }
 
+/* The harness cannot tell these threads from CUDA's, so they are pinned here. */
 static const char *start(const be_peer_call *call) {
+    cpu_set_t allowed;
     shared = call;
-    for (unsigned i = 1; i < call->threads; i++) {
-        pthread_t thread;
-        if (pthread_create(&thread, NULL, spin, &done[i]) != 0)
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return "cannot read the affinity";
+    for (unsigned cpu = 0, i = 0; cpu < CPU_SETSIZE && i < call->threads; cpu++) {
+        if (!CPU_ISSET(cpu, &allowed))
+            continue;
+        pthread_t thread = pthread_self();
+        if (i > 0 && pthread_create(&thread, NULL, spin, &done[i]) != 0)
             return "cannot create a thread";
+        cpu_set_t own = {0};
+        CPU_SET(cpu, &own);
+        pthread_setaffinity_np(thread, sizeof own, &own);
+        i++;
     }
     return NULL;
 }
@@ -54,15 +65,42 @@ static const char *go_round(const be_peer_call *call) {
 }
 
 /* Reading several stretches side by side keeps more of the hardware's prefetchers busy. */
-static inline void read_share(unsigned thread, size_t stretches) {
-    const size_t count =
-        shared->job->size * sizeof(float) / sizeof(chunk) / shared->threads / stretches;
-    const chunk *data = (const chunk *)shared->job->buffers[0] + thread * stretches * count;
+static inline void read_stretches(const chunk *data, size_t count, size_t stretches) {
     chunk all = {0};
     for (size_t i = 0; i < count; i++)
         for (size_t stretch = 0; stretch < stretches; stretch++)
             all ^= data[stretch * count + i];
     __asm__ volatile("" : : "m"(all));
+}
+
+static size_t chunk_count(void) {
+    return shared->job->size * sizeof(float) / sizeof(chunk);
+}
+
+static inline void read_share(unsigned thread, size_t stretches) {
+    const size_t count = chunk_count() / shared->threads / stretches;
+    read_stretches((const chunk *)shared->job->buffers[0] + thread * stretches * count, count,
+                   stretches);
+}
+
+/* Nobody waits for a slow CPU. Relaxed: the counter only hands out numbers. */
+static void read_drawn(unsigned thread) {
+    (void)thread;
+    const size_t block = 8200, total = chunk_count();
+    for (size_t at;
+         (at = atomic_fetch_add_explicit(&drawn.count, block, memory_order_relaxed)) < total;)
+        read_stretches((const chunk *)shared->job->buffers[0] + at, BE_MIN(block, total - at) / 8,
+                       8);
+}
+
+static const char *start_drawing(const be_peer_call *call) {
+    work = read_drawn;
+    return start(call);
+}
+
+static const char *draw_round(const be_peer_call *call) {
+    drawn.count = 0;
+    return go_round(call);
 }
 
 static void read_one(unsigned thread) {
@@ -84,5 +122,6 @@ static const char *start_reading_eight(const be_peer_call *call) {
 }
 
 BE_PEER(fork_join) = {.open = start, .run = go_round};
+BE_PEER(read_in_blocks) = {.open = start_drawing, .run = draw_round};
 BE_PEER(read_in_order) = {.open = start_reading_one, .run = go_round};
 BE_PEER(read_side_by_side) = {.open = start_reading_eight, .run = go_round};
