@@ -15,7 +15,7 @@ be_status be_measure_idle_gap(be_bench *bench, be_error *error) {
         be_configs_add(&configs, BE_CONFIG(BE_ON_PLACED_THREADS, .threads = threads,
                                            .pin = bench->pin, .wait = be_wait_names[wait]));
     const size_t count = BE_COUNT(gaps_ns) - bench->quick;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i += 1 + bench->quick) {
         const be_text group = be_textf("%.0f", gaps_ns[i]);
         bench->pattern = (be_pattern){.gap_ns = gaps_ns[i]};
         be_race race = {.problem = &problem,

@@ -139,6 +139,14 @@ static be_status measure(const cli_options *options, be_bench *bench, be_error *
     return experiment->measure(bench, error);
 }
 
+/* However short its budget, an experiment on the GPU takes about three start-ups of CUDA. */
+static double least_gpu_ns(const programme *chosen, size_t first, const be_gpu *gpu) {
+    double ns = 0;
+    for (size_t i = first; gpu->api && i < chosen->count; i++)
+        ns += chosen->done[i] || chosen->at[i].cpu_only ? 0 : 3 * gpu->process_ns;
+    return ns;
+}
+
 /* Each gets its share of the time that is left, so an overrun is made up for by those after it. */
 static be_status run_chosen(cli_session *session, const cli_options *options,
                             const programme *chosen, be_error *error) {
@@ -162,6 +170,7 @@ static be_status run_chosen(cli_session *session, const cli_options *options,
                                  .subject = chosen->operands[at],
                                  .once = experiment->once,
                                  .cpu_only = experiment->cpu_only};
+        session->progress.least_left_ns = least_gpu_ns(chosen, at, &session->rig.gpu);
         BE_TRY(cli_study_run(session, &study, error));
     }
     return be_journal_finish(&session->journal, error);
@@ -183,10 +192,13 @@ static be_status run_programme(const cli_options *options, programme *chosen, be
         chosen->done[i] = cli_study_is_done(&session, chosen->at[i].name);
     session.progress.deadline_ns += (int64_t)(be_since_ns(session.progress.deadline_ns) *
                                               (1 - seconds_from(chosen, 0, true) / claimed));
+    /* A quick run is meant to be the fewest runs, however long those take. */
+    session.progress.overrun_told = options->quick && options->budget_ns == 0;
     if (options->budget_ns > 0)
         cli_progress_foresee(&session.progress,
-                             (options->quick ? least_quick_share : least_share) * 1e9 *
-                                 seconds_from(chosen, 0, session.rig.gpu.api != NULL));
+                             least_gpu_ns(chosen, 0, &session.rig.gpu) +
+                                 (options->quick ? least_quick_share : least_share) * 1e9 *
+                                     seconds_from(chosen, 0, false));
     be_status status = run_chosen(&session, options, chosen, error);
     if (status == BE_OK)
         status = cli_publish(&session.journal.results, &how, error);

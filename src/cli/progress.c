@@ -21,7 +21,7 @@ cli_progress cli_progress_start(double budget_ns) {
 }
 
 static double seconds_left(const cli_progress *progress) {
-    return fmax(1, ceil(-be_since_ns(progress->deadline_ns) / 1e9));
+    return fmax(1, ceil(fmax(progress->least_left_ns, -be_since_ns(progress->deadline_ns)) / 1e9));
 }
 
 void cli_progress_study(cli_progress *progress, const char *name, double share,

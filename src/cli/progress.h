@@ -12,6 +12,7 @@ typedef struct cli_progress {
     double from, to; /* the shares of the whole that are done before and after this study */
     int64_t study_start_ns, study_deadline_ns;
     bool overrun_told;
+    double least_left_ns; /* whatever the deadline says */
 } cli_progress;
 
 cli_progress cli_progress_start(double budget_ns);

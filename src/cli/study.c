@@ -173,7 +173,8 @@ static unsigned count_processes(const cli_session *session, const cli_study *stu
     const double each_ns = gpu->api && !study->cpu_only
                                ? gpu->process_ns * (is_sweep(study) ? BE_LEAST_STAGES : 1)
                                : 0;
-    unsigned count = study->once ? 1 : BE_PROCESSES;
+    /* In a quick run, those start-ups leave the CPU's studies no time for more either. */
+    unsigned count = study->once ? 1 : gpu->api && session->options->quick ? 2 : BE_PROCESSES;
     while (count > 1 &&
            (BE_MIN_SAMPLES % count || count * each_ns > start_up_share * fmax(0, study->budget_ns)))
         count--;
