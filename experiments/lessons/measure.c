@@ -58,7 +58,8 @@ static be_lesson_job *add_case(lesson *l, const char *label, uint64_t size, be_p
 }
 
 /* Workers spin throughout a turn, so that waking them is no part of a lesson. With more than one a
- * CPU they sleep, and the scheduler places them. */
+ * CPU they sleep. They are pinned even then, or the scheduler may wake two on one CPU while another
+ * idles. */
 static be_status hold(be_bench *bench, void (*fill)(lesson *l), unsigned threads_a_cpu,
                       be_error *error) {
     const unsigned cpus = BE_MIN(bench->rig->machine.usable_cpus, BE_LESSON_CPUS);
@@ -73,7 +74,7 @@ static be_status hold(be_bench *bench, void (*fill)(lesson *l), unsigned threads
     l->count = 0, l->cpus = cpus, l->counts = (be_list){0};
     be_list_add_range(&l->counts, 1, cpus, BE_STEPS_DOUBLING);
     const be_pool_options options = {.threads = threads_a_cpu * cpus,
-                                     .pin = threads_a_cpu > 1 ? BE_PIN_NONE : bench->pin,
+                                     .pin = bench->pin,
                                      .spin_ns = threads_a_cpu > 1 ? 0 : INT64_MAX};
     be_status status = be_pool_create_on(&bench->rig->machine, &options, &l->pool, error);
     if (status == BE_OK) {
