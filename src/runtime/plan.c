@@ -44,7 +44,8 @@ void be_plan_close(be_plan *plan) {
 }
 
 /* Only what has changed is stored, so that the workers keep the job in their caches. */
-static be_status bind(be_plan *plan, void *const *buffers, void *result, be_error *error) {
+static inline __attribute__((always_inline)) be_status bind(be_plan *plan, void *const *buffers,
+                                                            void *result, be_error *error) {
     be_storage *storage = plan->storage;
     for (unsigned rest = storage->given; rest; rest &= rest - 1) {
         const int i = __builtin_ctz(rest);
@@ -63,13 +64,22 @@ static be_status bind(be_plan *plan, void *const *buffers, void *result, be_erro
     return BE_OK;
 }
 
-be_status be_plan_run(be_plan *plan, void *const *buffers, void *result, be_error *error) {
-    be_error unread;
-    error = error ? error : &unread;
+static inline be_status run(be_plan *plan, void *const *buffers, void *result, be_error *error) {
     if (!plan)
         return BE_FAIL(error, BE_INVALID, "the plan is NULL");
     BE_TRY(bind(plan, buffers, result, error));
     return plan->executor->run(plan, error);
+}
+
+/* Apart, so that the usual call needs no stack frame. */
+__attribute__((noinline)) static be_status run_unheard(be_plan *plan, void *const *buffers,
+                                                       void *result) {
+    be_error unread;
+    return run(plan, buffers, result, &unread);
+}
+
+be_status be_plan_run(be_plan *plan, void *const *buffers, void *result, be_error *error) {
+    return error ? run(plan, buffers, result, error) : run_unheard(plan, buffers, result);
 }
 
 be_status be_plan_add_pool(be_plan *plan, be_error *error) {
