@@ -6,7 +6,7 @@
 #include "harness/bench.h"
 
 /* Default budgets. What they leave of 5 minutes and of 30 s is for drawing and for overruns. */
-enum { BE_SUITE_SECONDS = 272, BE_QUICK_SECONDS = 15 };
+enum { BE_SUITE_SECONDS = 284, BE_QUICK_SECONDS = 15 };
 
 typedef struct be_experiment {
     const char *name;
