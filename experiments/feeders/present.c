@@ -39,6 +39,13 @@ static void plot(be_section *section, const char *group, figure which, const cha
     BE_EACH_MEASUREMENT(m, section->study) {
         if (!is_in(m, group, NULL))
             continue;
+        if (!queues && m->callers > m->queues && m->queues && !chart.mark_count &&
+            strcmp(m->label, way_names[LEGACY_STREAM]) != 0)
+            be_lines_mark(&chart, (be_mark){.label = be_textf(
+                                                "from here on, streams share %u queues", m->queues),
+                                            .colour = BE_GREY,
+                                            .x = be_exactly(m->callers),
+                                            .y = figure_of(m, which).median});
         series += strcmp(m->label, label) != 0, label = m->label;
         be_lines_add_measured(
             &chart, queues ? be_textf("queues: %.8s", label).text : label,

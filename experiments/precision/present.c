@@ -26,6 +26,7 @@ void be_present_precision(be_section *section) {
     be_lines errors = {.x = {.label = "items"},
                        .y = {.label = "relative error (1e-10: that or less)"}};
     be_lines times = {.x = errors.x, .y = {.label = "time for one sum", .unit = BE_UNIT_NS}};
+    be_lines gpu_times = times;
     json_t *rows = be_table(section, "The sums", "method\titems\tsum\terror\ttime");
     BE_EACH_MEASUREMENT(m, study) {
         int method = 0;
@@ -37,9 +38,14 @@ void be_present_precision(be_section *section) {
         if (method == METHODS || end == written || !m->size || !isfinite(sum))
             continue;
         const double error = fabs(sum - exact_sum(m->size)) / exact_sum(m->size);
-        be_lines_add(&errors, m->label, colours[method], (double)m->size,
-                     be_exactly(fmax(error, least_error)));
-        be_lines_add(&times, m->label, colours[method], (double)m->size, m->time);
+        /* The GPU's sums have the errors of their twins on the CPU. */
+        if (method < GPU_ATOMICS) {
+            be_lines_add(&errors, m->label, colours[method], (double)m->size,
+                         be_exactly(fmax(error, least_error)));
+            be_lines_add(&times, m->label, colours[method], (double)m->size, m->time);
+        }
+        if (method >= DOUBLE)
+            be_lines_add(&gpu_times, m->label, colours[method], (double)m->size, m->time);
         const be_text size = be_format_count((double)m->size), time = be_format_ns(m->time.median);
         be_row(rows, "%s\t%s\t%.16g\t%s\t%s", m->label, size.text, sum, error_text(error).text,
                time.text);
@@ -58,6 +64,8 @@ void be_present_precision(be_section *section) {
                         (double)(nextafterf((float)sum, INFINITY) - (float)sum));
     }
     be_lines_draw(&errors, section, "error", "The error in a sum of n times 6.1f");
-    be_lines_draw(&times, section, "time",
-                  "The time for that sum, on one thread or with the data on the GPU");
+    be_lines_draw(&times, section, "time", "The time for that sum on one thread");
+    if (gpu_times.series_count > 1)
+        be_lines_draw(&gpu_times, section, "gpu",
+                      "The time for that sum, with the data already on the GPU");
 }

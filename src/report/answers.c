@@ -87,6 +87,12 @@ static bool has_family(const be_report *report, size_t family) {
     return false;
 }
 
+/* It lost at low and won at high, once. */
+static bool is_unconfirmed(const be_crossing *crossing) {
+    return crossing->verdict == BE_UNCLEAR && crossing->low && crossing->high &&
+           !crossing->withheld;
+}
+
 static be_text brief_cell(const be_crossing *crossing) {
     if (!was_raced(crossing))
         return be_textf("–");
@@ -95,7 +101,7 @@ static be_text brief_cell(const be_crossing *crossing) {
                         crossing->low ? be_format_count((double)crossing->size).text : "up",
                         crossing->until ? " to " : "",
                         crossing->until ? be_format_count((double)crossing->until).text : "");
-    if (crossing->verdict == BE_UNCLEAR && crossing->low && crossing->high && !crossing->withheld)
+    if (is_unconfirmed(crossing))
         return be_textf("≤%s?", be_format_count((double)crossing->high).text);
     return be_textf("%s", be_verdict_names[crossing->verdict]);
 }
@@ -156,7 +162,7 @@ static bool has_point(const be_crossing *crossing) {
     return was_raced(crossing) && crossing->verdict == BE_CROSSES && crossing->low;
 }
 
-/* "never: new threads, GPU" for the families that get no dot. */
+/* "never: new threads, GPU" for the families that get no line. */
 static be_text without_points(const be_break_evens *answers) {
     be_text text = {""};
     for (be_verdict verdict = 0; verdict < BE_COUNT(be_verdict_names); verdict++) {
@@ -166,7 +172,8 @@ static be_text without_points(const be_break_evens *answers) {
         const char *link = start.text;
         for (size_t family = 0; family < BE_FAMILIES; family++) {
             const be_crossing *crossing = &answers->crossings[family];
-            if (was_raced(crossing) && !has_point(crossing) && crossing->verdict == verdict)
+            if (was_raced(crossing) && !has_point(crossing) && !is_unconfirmed(crossing) &&
+                crossing->verdict == verdict)
                 be_text_add(&text, "%s%s", link, families[family].name), link = ", ";
         }
     }
@@ -176,12 +183,13 @@ static be_text without_points(const be_break_evens *answers) {
 static void add_points(be_rows *chart, const be_break_evens *answers) {
     for (size_t family = 0; family < BE_FAMILIES; family++) {
         const be_crossing *crossing = &answers->crossings[family];
-        if (has_point(crossing))
-            be_rows_dot(chart, families[family].name,
-                        be_executor_with(families[family].traits)->colour,
-                        (be_interval){be_serial_ns_at(answers->study, crossing->size),
-                                      be_serial_ns_at(answers->study, crossing->low),
-                                      be_serial_ns_at(answers->study, crossing->high)});
+        if (has_point(crossing) || is_unconfirmed(crossing))
+            be_rows_dot(
+                chart, families[family].name, be_executor_with(families[family].traits)->colour,
+                (be_interval){has_point(crossing) ? be_serial_ns_at(answers->study, crossing->size)
+                                                  : NAN,
+                              be_serial_ns_at(answers->study, crossing->low),
+                              be_serial_ns_at(answers->study, crossing->high)});
     }
 }
 
@@ -202,5 +210,6 @@ void be_plot_answers(be_report *report) {
     }
     json_object_set_new(report->overview.findings, "links", links);
     if (chart.span_count && be_count_answered(report) > 1)
-        be_rows_draw(&chart, &report->overview, "", "How much work it takes to beat serial code");
+        be_rows_draw(&chart, &report->overview, "",
+                     "How much work it takes to beat serial code; a bare line is unconfirmed");
 }

@@ -21,15 +21,28 @@ static void take(choice *chosen, const be_judgement *judged) {
         chosen->at[chosen->count++] = judged;
 }
 
+static bool are_kin(const be_config *a, const be_config *b) {
+    return strcmp(a->executor, b->executor) == 0 && be_memory_of(a) == be_memory_of(b);
+}
+
 static bool is_fastest_of_its_kind(const be_judgements *all, const be_judgement *judged) {
-    const be_config *own = be_judged_config(judged);
     for (const be_judgement *other = all->at; other < all->at + all->count; other++)
-        if (!other->pair.best_cpu &&
-            strcmp(be_judged_config(other)->executor, own->executor) == 0 &&
-            be_memory_of(be_judged_config(other)) == be_memory_of(own) &&
+        if (!other->pair.best_cpu && are_kin(be_judged_config(other), be_judged_config(judged)) &&
             other->crossing.largest.ratio.median < judged->crossing.largest.ratio.median)
             return false;
     return true;
+}
+
+/* Whether it stands for other counts of its executor, which have no curve of their own. */
+static bool stands_for_kin(const be_judgements *all, const choice *chosen,
+                           const be_judgement *judged) {
+    const be_config *own = be_judged_config(judged);
+    size_t raced = 0, shown = 0;
+    for (const be_judgement *other = all->at; other < all->at + all->count; other++)
+        raced += !other->pair.best_cpu && are_kin(be_judged_config(other), own);
+    for (size_t i = 0; i < chosen->count; i++)
+        shown += are_kin(be_judged_config(chosen->at[i]), own);
+    return shown == 1 && raced > 1;
 }
 
 static bool is_wanted(const be_style *style, const be_config *config) {
@@ -59,7 +72,7 @@ typedef struct charts {
     be_lines time, speedup, share, split;
 } charts;
 
-static void add_curve(charts *plots, const be_study *study, int number, const char *name) {
+static void add_shares(charts *plots, const be_study *study, int number, const char *name) {
     be_model model;
     const bool fitted = be_model_of_config(study, number, &model);
     BE_EACH_MEASUREMENT(m, study) {
@@ -67,7 +80,6 @@ static void add_curve(charts *plots, const be_study *study, int number, const ch
             continue;
         const char *colour = be_colour_of(&m->config);
         const bool disturbed = be_is_disturbed(&m->samples);
-        be_lines_add_measured(&plots->time, name, colour, (double)m->size, m->time, disturbed);
         /* With no data, or too little for a part each, there is nothing to split. */
         if (m->shared && m->input_bytes && m->size / LEAST_SPLIT_ITEMS >= m->config.threads)
             be_lines_add_measured(&plots->split, name, colour, (double)m->size,
@@ -79,23 +91,55 @@ static void add_curve(charts *plots, const be_study *study, int number, const ch
     }
 }
 
-static void add_challenger(charts *plots, const be_study *study, const be_judgement *judged) {
+/* Whether m is that config, or with `kin` the fastest of its kind in m's race. */
+static bool is_drawn(const be_study *study, const be_measurement *m, const be_measurement *like,
+                     bool kin) {
+    if (!be_on_curve(m) || (kin ? !are_kin(&m->config, &like->config) : m->number != like->number))
+        return false;
+    BE_EACH_MEASUREMENT(other, study) {
+        if (kin && other->race == m->race && are_kin(&other->config, &m->config) &&
+            other->time.median < m->time.median)
+            return false;
+    }
+    return true;
+}
+
+static void add_times(charts *plots, const be_study *study, const be_measurement *like, bool kin,
+                      const char *name) {
+    const char *colour = be_colour_of(&like->config);
+    const be_measurement *serial = NULL;
+    BE_EACH_MEASUREMENT(m, study) {
+        serial = m->number == 0 ? m : serial;
+        if (!is_drawn(study, m, like, kin))
+            continue;
+        be_lines_add_measured(&plots->time, name, colour, (double)m->size, m->time,
+                              be_is_disturbed(&m->samples));
+        if (!serial || m == serial || serial->race != m->race)
+            continue;
+        const be_duel duel = be_duel_of(serial, m);
+        be_lines_add_measured(&plots->speedup, name, colour, (double)m->size,
+                              be_inverse(duel.ratio), duel.disturbed);
+    }
+}
+
+static void add_challenger(charts *plots, const be_study *study, const be_judgement *judged,
+                           bool kin) {
     const be_measurement *challenger = judged->crossing.largest.challenger;
-    const char *colour = be_colour_of(&challenger->config);
     const be_text name = be_textf("%s%s", challenger->label,
                                   be_config_is(&challenger->config, BE_ON_CALLER) ? " again" : "");
-    add_curve(plots, study, judged->pair.challenger, name.text);
-    be_duels duels;
-    be_pair_duels(study, judged->pair, &duels);
-    for (const be_duel *duel = duels.at; duel < duels.at + duels.count; duel++)
-        if (duel->challenger->stage == BE_STAGE_GRID)
-            be_lines_add_measured(&plots->speedup, name.text, colour, (double)duel->size,
-                                  be_inverse(duel->ratio), duel->disturbed);
+    const bool staged = be_config_has(&challenger->config, BE_TAKES_STREAMS) &&
+                        !be_config_locks(&challenger->config);
+    add_times(plots, study, challenger, kin,
+              kin ? be_textf("%s%s%s, best count", challenger->config.executor, staged ? ", " : "",
+                             staged ? challenger->config.memory : "")
+                        .text
+                  : name.text);
+    add_shares(plots, study, judged->pair.challenger, name.text);
     const be_crossing *crossing = &judged->crossing;
     if (crossing->verdict != BE_CROSSES || !crossing->low)
         return;
     be_mark mark = {.label = be_textf("%s: %s", name.text, be_format_crossing(crossing, "").text),
-                    .colour = colour,
+                    .colour = be_colour_of(&challenger->config),
                     .x = {(double)crossing->size, (double)crossing->low, (double)crossing->high},
                     .y = 1};
     be_lines_mark(&plots->speedup, mark);
@@ -103,7 +147,8 @@ static void add_challenger(charts *plots, const be_study *study, const be_judgem
     be_lines_mark(&plots->time, mark);
 }
 
-static void fill(charts *plots, const be_study *study, const choice *chosen) {
+static void fill(charts *plots, const be_study *study, const be_judgements *all,
+                 const choice *chosen) {
     const be_axis sizes = {.label = study->items};
     *plots = (charts){
         .time = {.x = sizes,
@@ -118,9 +163,11 @@ static void fill(charts *plots, const be_study *study, const choice *chosen) {
     plots->split = plots->share;
     plots->split.y.label = "share of the work that the GPU took";
     be_axis_cover(&plots->split.y, 100);
-    add_curve(plots, study, 0, be_executors[0]->name);
+    const be_measurement serial = {.config = BE_CONFIG(BE_ON_CALLER, 0)};
+    add_times(plots, study, &serial, false, be_executors[0]->name);
+    add_shares(plots, study, 0, be_executors[0]->name);
     for (size_t i = 0; i < chosen->count; i++)
-        add_challenger(plots, study, chosen->at[i]);
+        add_challenger(plots, study, chosen->at[i], stands_for_kin(all, chosen, chosen->at[i]));
 }
 
 void be_plot_sweep(const be_judgements *judgements, be_section *section, bool time_only) {
@@ -132,7 +179,7 @@ void be_plot_sweep(const be_judgements *judgements, be_section *section, bool ti
                             style->executor_count ? BE_MIN(style->executor_count + 1, BE_MAX_SERIES)
                                                   : MAIN_CURVES);
     charts plots;
-    fill(&plots, study, &few);
+    fill(&plots, study, judgements, &few);
     const char *marks = plots.time.mark_count ? ", and where each starts to beat serial" : "";
     be_lines_draw(&plots.time, section, "time", be_textf("%s: time%s", study->name, marks).text);
     if (time_only)
@@ -145,7 +192,7 @@ void be_plot_sweep(const be_judgements *judgements, be_section *section, bool ti
         &plots.share, section, "overhead",
         be_textf("%s: the fixed overhead's share, which leaves out copying the data", study->name)
             .text);
-    fill(&plots, study, &all);
+    fill(&plots, study, judgements, &all);
     if (all.count > few.count)
         be_lines_draw(&plots.time, section, "every",
                       be_textf("%s: time, for every executor", study->name).text);

@@ -61,7 +61,7 @@ test_plots_come_as_pdf_and_png_with_the_curves_that_were_asked_for() {
 test_gpu_classics_reach_their_conclusions() {
     need_gpu
     expect 0 breakeven experiments timers timeline first-call overlap precision deadline --quick --budget 1s --json
-    holds '.complete and all(.experiments[]; (.summary | length) > 0 and (.plots | length) == 2)'
+    holds '.complete and all(.experiments[]; (.summary | length) > 0 and (.plots | length) == if .name == "precision" then 3 else 2 end)'
     lacks plots/local/report.html "plots/reference/"
 }
 
