@@ -33,8 +33,9 @@ static void write_cells(FILE *out, const json_t *json, const char *const *keys, 
     }
 }
 
+/* A call's phases have a column each. */
 static void write_phases(FILE *out, const be_phases *phases) {
-    for (be_phase phase = 0; phase < BE_PHASES; phase++) {
+    for (be_phase phase = 0; phase < BE_PHASE_TOPOLOGY; phase++) {
         fputc(',', out);
         if (!phases)
             fprintf(out, "%s_ns", be_phase_names[phase]);

@@ -13,6 +13,7 @@ typedef enum be_phase {
     BE_PHASE_COPY_IN,
     BE_PHASE_KERNEL,
     BE_PHASE_COPY_OUT,
+    BE_PHASE_TOPOLOGY, /* never part of a call */
     BE_PHASES
 } be_phase;
 

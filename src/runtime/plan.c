@@ -98,8 +98,10 @@ be_status be_plan_add_pool(be_plan *plan, be_error *error) {
     BE_TRY(be_pool_create_on(machine, &options, &plan->pool, error));
     /* The threads are of use only once each has run. */
     be_pool_for(plan->pool, 0, options.threads, 0, be_pool_nothing, NULL);
-    if (options.threads > 1)
-        plan->one_off.ns[BE_PHASE_CREATE] = be_since_ns(start_ns) + machine->load_ns;
+    if (options.threads > 1) {
+        plan->one_off.ns[BE_PHASE_CREATE] = be_since_ns(start_ns);
+        plan->one_off.ns[BE_PHASE_TOPOLOGY] = machine->load_ns;
+    }
     be_pool_leave(plan->pool);
     return BE_OK;
 }

@@ -105,6 +105,11 @@ test_sweep_prints_break_even_points() {
     holds '[.break_even[].challenger] == ["serial"]'
 }
 
+test_creating_a_pool_and_loading_the_topology_are_counted_apart() {
+    expect 0 breakeven run empty --size 2 --executor pool --threads 2 --budget 1ms --json
+    holds '.one_off_ns.create > 0 and .one_off_ns.topology > 0 and (.phases_ns | has("topology") | not)'
+}
+
 test_gpu_executors_report_their_phases() {
     need_gpu
     expect 0 breakeven run polynomial --size 2M --executor gpu --streams 4 --budget 50ms --json

@@ -201,7 +201,8 @@ static void phases_time_each_step_alone(void **state) {
     be_phases phases = {0};
     assert_ok(be_drive_phases(&run.plan, &phases, &error));
     for (be_phase phase = 0; phase < BE_PHASES; phase++)
-        assert_near(phases.ns[phase], phase >= BE_PHASE_COPY_IN ? 4000 : 0, 0);
+        assert_near(phases.ns[phase],
+                    phase >= BE_PHASE_COPY_IN && phase <= BE_PHASE_COPY_OUT ? 4000 : 0, 0);
     be_solo_close(&run);
 }
 

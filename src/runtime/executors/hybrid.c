@@ -136,7 +136,8 @@ static be_status hybrid_open(be_plan *plan, be_error *error) {
     const be_config gpu = be_config_for(be_executor_with(BE_STAGES_COPIES), alone);
     BE_TRY(be_plan_open(&job->sides[CPU_ALONE], plan->storage, &cpu, error));
     plan->pool = job->sides[CPU_ALONE].pool;
-    plan->one_off.ns[BE_PHASE_CREATE] = job->sides[CPU_ALONE].one_off.ns[BE_PHASE_CREATE];
+    for (be_phase phase = 0; phase < BE_PHASES; phase++)
+        plan->one_off.ns[phase] += job->sides[CPU_ALONE].one_off.ns[phase];
     job->trial = (be_trial){.count = WAYS, .warm_up_ns[CPU_ALONE] = waking_ns};
     plan->settling = true;
     return be_plan_open(&job->sides[GPU_ALONE], plan->storage, &gpu, error);
