@@ -24,7 +24,8 @@ static void present_fit(be_section *section, int place, be_lines *chart) {
 }
 
 /* Returns the largest of the budgets' median misses, in percent; NaN if there is none. */
-static double present_misses(const be_section *section, int place, int method, be_lines *chart) {
+static double present_misses(const be_section *section, int place, int method, be_lines *chart,
+                             json_t *rows) {
     static const char *const colours[METHODS] = {BE_WINE, BE_INDIGO, BE_TEAL};
     double worst = NAN;
     BE_EACH_MEASUREMENT(m, section->study) {
@@ -36,8 +37,9 @@ static double present_misses(const be_section *section, int place, int method, b
             misses[i] = 100 * fabs(m->samples.ns[i] / (double)m->size - 1);
         const be_interval miss = be_median(misses, m->samples.count);
         worst = fmax(worst, miss.median);
-        be_lines_add(chart, be_textf("%s: %s", m->group, m->label).text, colours[method],
-                     (double)m->size, be_at_least(miss, 0.001));
+        be_lines_add(chart, m->label, colours[method], (double)m->size, be_at_least(miss, 0.001));
+        be_row(rows, "%s\t%s\t%s\t%s\t%s%%", m->group, m->label, be_format_ns((double)m->size).text,
+               be_format_time(m->time).text, be_format_number(miss.median).text);
     }
     return worst;
 }
@@ -55,15 +57,18 @@ static be_text budgets_tried(const be_study *study, int place) {
 }
 
 void be_present_deadline(be_section *section) {
-    be_lines misses = {.x = {.label = "budget", .unit = BE_UNIT_NS},
-                       .y = {.label = "a call's miss, either way", .unit = BE_UNIT_PERCENT},
-                       .level = 2};
+    json_t *rows = be_table(section, "The calls",
+                            "place\tmethod\tbudget\tmedian (95% interval)\ttypical miss");
+    section->has_all_times = true;
     be_lines fits = {.x = {.label = "iterations"},
                      .y = {.label = "time for one call", .unit = BE_UNIT_NS}};
     for (int place = 0; place < PLACES; place++) {
+        be_lines misses = {.x = {.label = "budget", .unit = BE_UNIT_NS},
+                           .y = {.label = "a call's miss, either way", .unit = BE_UNIT_PERCENT},
+                           .level = 2};
         double worst[METHODS];
         for (int method = 0; method < METHODS; method++)
-            worst[method] = present_misses(section, place, method, &misses);
+            worst[method] = present_misses(section, place, method, &misses, rows);
         if (isfinite(worst[SCALED] + worst[FITTED] + worst[CLOCKED]))
             be_headline(
                 section,
@@ -73,7 +78,10 @@ void be_present_deadline(be_section *section) {
                 be_format_number(worst[FITTED]).text, be_format_number(worst[CLOCKED]).text,
                 be_format_number(worst[SCALED]).text);
         present_fit(section, place, &fits);
+        be_lines_draw(&misses, section, place == GPU ? "miss-gpu" : "miss",
+                      be_textf("How far a call on the %s misses its budget; the line marks 2%%",
+                               place_names[place])
+                          .text);
     }
-    be_lines_draw(&misses, section, "miss", "How far a call misses its budget; the line marks 2%");
     be_lines_draw(&fits, section, "fit", "The calibration: time against iterations");
 }

@@ -11,18 +11,20 @@ static const char *const colours[] = {BE_GREY, BE_INDIGO, BE_TEAL, BE_ROSE};
 typedef enum figure { RATE, LATENCY, CPU_TIME } figure;
 
 static be_interval figure_of(const be_measurement *m, figure which) {
-    if (which != RATE)
-        return be_exactly(fmax(1, which == LATENCY ? m->call_median_ns : be_cpu_ns(m)));
+    if (which == LATENCY)
+        return be_at_least((be_interval){m->call_median_ns, m->call_median_ns, m->call_p99_ns}, 1);
+    if (which == CPU_TIME)
+        return be_exactly(fmax(1, be_cpu_ns(m)));
     return (be_interval){be_calls_per_s(m), be_rate_of(m, m->time.high),
                          be_rate_of(m, m->time.low)};
 }
 
 static be_lines chart_of(figure which) {
-    return (be_lines){
-        .x = {.label = "host threads", .scale = BE_SCALE_DOUBLING},
-        .y = {.label = (const char *[]){"jobs a second", "time until a job's answer is there",
-                                        "CPU time for one job"}[which],
-              .unit = which == RATE ? BE_UNIT_COUNT : BE_UNIT_NS}};
+    return (be_lines){.x = {.label = "host threads", .scale = BE_SCALE_DOUBLING},
+                      .y = {.label = (const char *[]){"jobs a second",
+                                                      "time until a job's answer, or its batch's",
+                                                      "CPU time for one job"}[which],
+                            .unit = which == RATE ? BE_UNIT_COUNT : BE_UNIT_NS}};
 }
 
 static bool is_in(const be_measurement *m, const char *group, const char *label) {
@@ -75,17 +77,27 @@ static const be_measurement *best_of(const be_study *study, const char *group, c
     return NULL;
 }
 
+/* Two cells. */
+static be_text job_and_way(const be_measurement *m) {
+    for (const queue_case *c = queue_cases; c < queue_cases + BE_COUNT(queue_cases); c++)
+        if (strcmp(m->group, c->group) == 0)
+            return be_textf("%s\t%s, in a fresh process", job_names[c->job], way_names[c->way]);
+    return strcmp(m->group, waits_group) == 0
+               ? be_textf("%s\t%s, --wait %s", job_names[SHORT_KERNEL], way_names[OWN_STREAM],
+                          m->label)
+               : be_textf("%s\t%s", m->group, m->label);
+}
+
 static void tabulate(be_section *section) {
     json_t *rows = NULL;
     BE_EACH_MEASUREMENT(m, section->study) {
         if (m->config.executor || !m->callers || is_in(m, batching_group, NULL))
             continue;
-        rows = rows
-                   ? rows
-                   : be_table(
-                         section, "Feeding the GPU",
-                         "case\thow\tthreads\tjobs a second\tlatency\tp99\tCPU time a job\tqueues");
-        be_row(rows, "%s\t%s\t%u\t%s\t%s\t%s\t%s\t%u%s", m->group, m->label, m->callers,
+        rows = rows ? rows
+                    : be_table(
+                          section, "Feeding the GPU",
+                          "job\thow\tthreads\tjobs a second\tlatency\tp99\tCPU time a job\tqueues");
+        be_row(rows, "%s\t%u\t%s\t%s\t%s\t%s\t%u%s", job_and_way(m).text, m->callers,
                be_format_count(be_calls_per_s(m)).text, be_format_ns(m->call_median_ns).text,
                be_format_ns(m->call_p99_ns).text,
                be_cpu_ns(m) > 0 ? be_format_ns(be_cpu_ns(m)).text : "–", m->queues,
@@ -103,7 +115,7 @@ static void present_job(be_section *section, int job) {
                              best_of(section->study, job_names[job], way_names[LEGACY_STREAM], 0);
     plot(section, job_names[job], RATE, topic, be_textf("Feeding the GPU %s", job_names[job]).text);
     plot(section, job_names[job], LATENCY, topic,
-         be_textf("Waiting for %s; in a batch, every job waits for all", job_names[job]).text);
+         be_textf("Waiting for %s: the median, and a band up to the p99", job_names[job]).text);
     if (best && each && legacy)
         (job == REAL_JOB ? be_headline : be_remark)(
             section,
@@ -172,10 +184,15 @@ static void present_batching(be_section *section) {
                              way_names[way]);
     }
     be_lines_draw(&chart, section, batching_group,
-                  "Batching moves the break-even: a polynomial, from one thread");
-    if (*words.text)
-        be_headline(section, "the items from which the GPU beats one serial thread: %s",
-                    words.text);
+                  "Batching and the break-even: a polynomial, from one thread");
+    if (!*words.text)
+        return;
+    be_headline(section, "fed by one thread, the GPU beats serial code at these items a job: %s",
+                words.text);
+    be_remark(section,
+              "batching saves a job only the host's calls, and not its two copies' latency. "
+              "These jobs are plain copies and launches; the polynomial sweep's GPU pays sooner, "
+              "since a plan takes shortcuts such as mapped memory");
 }
 
 static void present_cpu(be_section *section) {
@@ -240,6 +257,8 @@ void be_present_feeders(be_section *section) {
     present_waits(section);
     for (const queue_case *c = queue_cases; c < queue_cases + BE_COUNT(queue_cases); c++)
         present_queues(section, c);
+    be_remark(section,
+              "'at best' is with the fewest threads that come within 5%% of the highest rate");
     present_batching(section);
     tabulate(section);
     present_cpu(section);

@@ -1,5 +1,6 @@
 #include "experiments/idle_gap/records.h"
 #include "report/lines.h"
+#include "report/palette.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,17 +13,23 @@ static double cpus_burnt(const be_measurement *m) {
 
 void be_present_idle_gap(be_section *section) {
     static const char *const names[BE_WAITS] = {"default: sleep, and wake in time", "always spin",
-                                                "always sleep", "spin, then sleep"};
+                                                "always sleep", "be_pool_for: spin, then sleep"};
+    const char *const colours[] = {be_executor_with(BE_ON_PLACED_THREADS)->colour, BE_ROSE,
+                                   BE_OLIVE, BE_WINE};
+    json_t *rows = be_table(section, "An empty call",
+                            "after a pause of\tworkers\tmedian (95% interval)\tCPUs kept busy");
+    section->has_all_times = true;
     be_lines latency = {.x = {.label = "idle time between calls", .unit = BE_UNIT_NS},
                         .y = {.label = "time for an empty call", .unit = BE_UNIT_NS}};
     be_lines burn = {.x = latency.x, .y = {.label = "CPUs kept busy", .scale = BE_SCALE_LINEAR}};
     const be_measurement *shortest[BE_WAITS] = {NULL}, *longest[BE_WAITS] = {NULL};
     BE_EACH_MEASUREMENT(m, section->study) {
         const be_wait wait = BE_MIN(be_wait_of(&m->config), BE_WAIT_JOIN);
-        be_lines_add(&latency, names[wait], be_executor_with(BE_ON_PLACED_THREADS)->colour,
-                     strtod(m->group, NULL), m->time);
-        be_lines_add(&burn, names[wait], be_executor_with(BE_ON_PLACED_THREADS)->colour,
-                     strtod(m->group, NULL), be_exactly(cpus_burnt(m)));
+        const double gap_ns = strtod(m->group, NULL);
+        be_lines_add(&latency, names[wait], colours[wait], gap_ns, m->time);
+        be_lines_add(&burn, names[wait], colours[wait], gap_ns, be_exactly(cpus_burnt(m)));
+        be_row(rows, "%s\t%s\t%s\t%.2f", be_format_ns(gap_ns).text, names[wait],
+               be_format_time(m->time).text, cpus_burnt(m));
         shortest[wait] = shortest[wait] ? shortest[wait] : m;
         longest[wait] = m;
     }

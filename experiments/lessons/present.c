@@ -44,8 +44,9 @@ static bool plot(be_section *section, const char *const *names, size_t count, en
 /* "4.1× as long", by the one rule for which is faster. */
 static be_text against(const be_measurement *own, const be_measurement *other) {
     const be_interval ratio = be_duel_of(other, own).ratio;
-    return be_outcome_of(ratio) == BE_TIED
-               ? be_textf("about as long")
+    return be_outcome_of(ratio) == BE_TIED ? be_textf("about as long")
+           : ratio.median < 1
+               ? be_textf("1/%s of the time", be_format_number(1 / ratio.median).text)
                : be_textf("%s× as long", be_format_number(ratio.median).text);
 }
 

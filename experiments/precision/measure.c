@@ -79,8 +79,10 @@ static be_status race_at(trial common, double budget_ns, be_error *error) {
     for (size_t i = 0; i < count; i++) {
         trials[i] = common;
         trials[i].method = (int)i;
-        /* So much data has left the caches by the time it comes round again. */
-        timed[i] = (be_timed){.self = &trials[i], .run = run, .single = common.count >= 10000000};
+        /* So much data has left the caches by the time it comes round again. The GPU needs a
+         * warm-up, as it has idled through the CPU's turns. */
+        timed[i] = (be_timed){
+            .self = &trials[i], .run = run, .single = common.count >= 10000000 && i < GPU_ATOMICS};
         records[i] = (be_measurement){.label = method_names[i], .size = common.count};
     }
     BE_TRY(be_bench_compare(common.lab->bench, timed, records, count, budget_ns, error));

@@ -60,12 +60,13 @@ void be_present_precision(be_section *section) {
         if (method == LOOP)
             be_headline(section,
                         "a float has 24 bits, so near that sum floats lie %g apart, and each 6.1 "
-                        "is rounded to a multiple of that",
+                        "is rounded to a multiple of that. From 16 apart that is 0, and the sum "
+                        "stops growing",
                         (double)(nextafterf((float)sum, INFINITY) - (float)sum));
     }
     be_lines_draw(&errors, section, "error", "The error in a sum of n times 6.1f");
     be_lines_draw(&times, section, "time", "The time for that sum on one thread");
     if (gpu_times.series_count > 1)
-        be_lines_draw(&gpu_times, section, "gpu",
+        be_lines_draw(&gpu_times, section, "time-gpu",
                       "The time for that sum, with the data already on the GPU");
 }

@@ -40,7 +40,12 @@ static void present_memory(be_section *section, be_memory memory) {
     }
     if (!whole)
         return;
-    const be_measurement *best = timings[be_recommend(timings, count)].measured;
+    be_timing winners[BE_MAX_CONFIGS];
+    size_t gains = 0;
+    for (size_t i = 0; i < count; i++)
+        if (be_outcome_of(be_duel_of(whole, timings[i].measured).ratio) == BE_FASTER)
+            winners[gains++] = timings[i];
+    const be_measurement *best = gains ? winners[be_recommend(winners, gains)].measured : whole;
     const char *kind = be_memory_names[memory];
     chart.level = whole->time.median;
     be_lines_draw(&chart, section, kind,
@@ -48,11 +53,7 @@ static void present_memory(be_section *section, be_memory memory) {
                            be_json_number_at(section->study->facts, "degree"),
                            be_format_count((double)whole->size).text)
                       .text);
-    const bool gains = be_outcome_of(be_duel_of(whole, best).ratio) == BE_FASTER;
-    tabulate(section, timings, count,
-             be_is_disturbed(&whole->samples) ? NULL
-             : gains                          ? best
-                                              : whole);
+    tabulate(section, timings, count, be_is_disturbed(&whole->samples) ? NULL : best);
     if (be_is_disturbed(&whole->samples))
         be_headline(section, "for %s memory, " BE_WITHHELD, kind);
     else if (!gains)

@@ -16,7 +16,9 @@ static be_status race_placements(be_bench *bench, be_race *race, be_error *error
         be_configs configs = {0};
         be_configs_add(&configs, BE_CONFIG(BE_ON_CALLER, 0));
         for (unsigned pin = first; pin < first + together; pin++)
-            for (size_t i = 0; i < counts.count; i++)
+            /* On one node, scattering is the same as compact. */
+            for (size_t i = 0;
+                 i < counts.count && (pin != BE_PIN_SCATTER || machine->topology.nodes > 1); i++)
                 be_configs_add(&configs,
                                BE_CONFIG(BE_ON_PLACED_THREADS,
                                          .threads = (unsigned)counts.values[i], .pin = pin));

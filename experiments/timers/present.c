@@ -62,12 +62,12 @@ void be_present_timers(be_section *section) {
                 "sleeping thread uses none. On Windows, clock() is wall time",
                 reading(section, SLEEP, BE_TIMER_MONOTONIC).text,
                 reading(section, SLEEP, BE_TIMER_CLOCK).text);
-    be_remark(section,
-              "with %s, CLOCK_MONOTONIC shows %s; clock() adds up all the threads and shows %s; "
-              "the waiting thread's own CPU time is %s",
-              busy.text, reading(section, BUSY, BE_TIMER_MONOTONIC).text,
-              reading(section, BUSY, BE_TIMER_CLOCK).text,
-              reading(section, BUSY, BE_TIMER_THREAD).text);
+    be_headline(section,
+                "with %s, CLOCK_MONOTONIC shows %s; clock() adds up all the threads and shows %s; "
+                "the waiting thread's own CPU time is %s",
+                busy.text, reading(section, BUSY, BE_TIMER_MONOTONIC).text,
+                reading(section, BUSY, BE_TIMER_CLOCK).text,
+                reading(section, BUSY, BE_TIMER_THREAD).text);
     if (!plot(section, FIRST_LAUNCH, WORKS, "kernel",
               "A kernel that writes 11 bytes, by each timer") ||
         !is_recorded(section, AVERAGED, BE_TIMER_IN_KERNEL))

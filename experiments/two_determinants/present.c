@@ -28,6 +28,8 @@ static void present_timer(be_section *section, be_rows *chart) {
               unused_ns - idle_ns < (used_ns - idle_ns) / 10
                   ? "the compiler has dropped the unused work"
                   : "this build has kept unused work, which an optimising one may drop");
+    be_remark(section, "'the pair' is the mean of many calls of a plan, with the call's own cost. "
+                       "The timer's rows are single readings, with the timer's cost");
     const json_t *facts = section->study->facts;
     if (json_object_get(facts, "in_64_bits"))
         be_remark(section, "the first determinant is %s; a 32-bit int holds %s",

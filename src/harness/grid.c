@@ -31,6 +31,11 @@ double be_next_cost_ns(const be_list *sizes, size_t at, const double *least_ns) 
     return cost_ns(sizes, at, least_ns, at);
 }
 
+bool be_grid_may_end(const be_list *sizes, size_t at, const double *least_ns, double left_ns) {
+    const double two_ns = cost_ns(sizes, at, least_ns, at) + cost_ns(sizes, at, least_ns, at + 1);
+    return at >= 2 && least_ns[at - 1] > 0 && 2 * two_ns >= left_ns;
+}
+
 /* The largest size is worth a small overrun, and more than those just below it. From further below,
  * its cost is too much of a guess to act on. */
 be_grid_step be_grid_next(const be_list *sizes, size_t at, const double *least_ns, double left_ns,

@@ -30,4 +30,7 @@ be_grid_step be_grid_next(const be_list *sizes, size_t at, const double *least_n
 /* So many of the sizes, evenly spaced, with the largest always among them. */
 be_list be_thin_out(const be_list *sizes, size_t count);
 
+/* Whether this size, which is not the last, may be the last that the time allows. */
+bool be_grid_may_end(const be_list *sizes, size_t at, const double *least_ns, double left_ns);
+
 #endif

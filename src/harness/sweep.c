@@ -132,7 +132,9 @@ static be_status scout(sweeper *s, be_list sizes, be_entry like, double budget_n
         }
         be_entry entry = like;
         entry.race.size = size;
-        entry.race.phases = at == 0 || at + 1 == sizes.count;
+        entry.race.phases =
+            at == 0 || at + 1 == sizes.count ||
+            (!cold && !s->sweep.every_size && be_grid_may_end(&sizes, at, least_ns, left_ns));
         const double share_ns = fmax(0, left_ns - (1 - grid_share) * budget_ns) *
                                 be_share_of_rest(&sizes, at) / (4 * processes);
         const int64_t start_ns = be_now_ns();
