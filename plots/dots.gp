@@ -3,7 +3,7 @@ top = 90.0
 eval lay_out_rows
 set for [r = 2:rows] arrow from graph 0, first r - 0.5 to graph 1, first r - 0.5 nohead back linestyle 100
 do for [k = 1:kinds] {
-    x = (k == 1 ? 21 : x + 36 + character * strlen(caption[2 + 2 * rows + k]))
+    x = (k == 1 ? 21 : x + 50 + character * strlen(caption[2 + 2 * rows + k]))
     set label caption[3 + 2 * rows + k] at screen x / width, 1 - 52 / height offset 0.8, 0 \
         point pointtype shapes[(k - 1) % 6 + 1] pointsize 0.8 linecolor rgb colour[k]
 }

@@ -1,5 +1,5 @@
 # Curves with interval bands. caption[] holds the title, the axis labels, the series and the marks.
-left = 90.0; inner = 640.0 / zoom; lane = 19.0
+left = 90.0; inner = 640.0 / zoom; lane = 23.0
 width = fit_title(left + inner + 85 + character * key_characters)
 top = 50 + lane * marks
 height = top + 400.0 / zoom + 62
@@ -16,14 +16,14 @@ set key at screen (left + inner + 4) / width, 1 - top / height left top Left rev
     spacing 1.1
 if (level > 0) { set arrow from graph 0, first level to graph 1, first level nohead linestyle 101 }
 
-# A mark is a ring on its 95% interval, with a line up to its label.
+# A mark is a ring, with a line up to its label. Its 95% interval lies up there, clear of the curves.
 do for [m = 1:marks] {
     at = 5 * (m - 1); x = mark[at + 1]; y = mark[at + 4]
     lane_y = 1 - (36 + lane * (m - 0.5)) / height
     set arrow from first x, first y to first x, screen lane_y + 6 / height nohead front \
         linecolor rgb mark_colour[m] linewidth 1 dashtype (2, 5)
-    set arrow from first mark[at + 2], y to first mark[at + 3], y nohead front \
-        linecolor rgb mark_colour[m] linewidth 5
+    set arrow from first mark[at + 2], screen lane_y - 10 / height to first mark[at + 3], screen lane_y - 10 / height \
+        nohead front linecolor rgb mark_colour[m] linewidth 3
     set label '' at first x, y front point pointtype 6 pointsize 1.5 linewidth 2 \
         linecolor rgb mark_colour[m]
     set label caption[int(mark[at + 5])] at first x, screen lane_y offset 0.4, 0 font ',13'

@@ -43,7 +43,15 @@ static const be_measurement *recommended(const be_study *study) {
         if (count < BE_MAX_CONFIGS)
             timings[count++] = (be_timing){&m->config, m->time.median, m};
     }
-    return count ? timings[be_recommend(timings, count)].measured : NULL;
+    /* If the fastest is noisy, it ties with serial even where others clearly win. */
+    size_t winners = 0;
+    const be_measurement *serial =
+        count && timings->measured->number == 0 ? timings->measured : NULL;
+    for (size_t i = 1; serial && i < count; i++)
+        if (timings[i].measured->race == serial->race &&
+            be_outcome_of(be_duel_of(serial, timings[i].measured).ratio) == BE_FASTER)
+            timings[winners++] = timings[i];
+    return count ? timings[be_recommend(timings, winners ? winners : count)].measured : NULL;
 }
 
 void be_note_answers(const be_judgements *judgements, be_section *section) {
@@ -109,6 +117,9 @@ static be_text brief_cell(const be_crossing *crossing) {
 static be_text full_cell(const be_crossing *crossing) {
     if (!was_raced(crossing) || crossing->verdict == BE_NEVER)
         return brief_cell(crossing);
+    if (is_unconfirmed(crossing))
+        return be_textf("%s–%s, unconfirmed", be_format_count((double)crossing->low).text,
+                        be_format_count((double)crossing->high).text);
     if (crossing->verdict == BE_UNCLEAR)
         return be_textf("unclear: %s", be_unclear_text(crossing).text);
     return be_textf("%s: %s",
@@ -151,7 +162,10 @@ json_t *be_answer_rows(const be_report *report, bool brief) {
     for (size_t family = 0; family < BE_FAMILIES; family++)
         if (has_family(report, family))
             be_text_add(&heading, "\t%s", families[family].name);
-    be_row(rows, "%s\twhat to use", heading.text);
+    bool halves = false;
+    for (size_t i = 0; i < report->results->count; i++)
+        halves |= report->sections[i].has_fresh;
+    be_row(rows, "%s\twhat to use%s", heading.text, brief && halves ? ", warm" : "");
     for (size_t i = 0; i < report->results->count; i++)
         for (size_t half = 0; half < (brief ? 1 : BE_COUNT(half_names)); half++)
             add_answers(rows, report, &report->sections[i], half, brief);
@@ -160,6 +174,25 @@ json_t *be_answer_rows(const be_report *report, bool brief) {
 
 static bool has_point(const be_crossing *crossing) {
     return was_raced(crossing) && crossing->verdict == BE_CROSSES && crossing->low;
+}
+
+json_t *be_answer_sentences(const be_section *section) {
+    json_t *sentences = json_array();
+    for (size_t half = 0; half < BE_COUNT(half_names); half++) {
+        const be_break_evens *answers = &section->answers[half];
+        be_text list = {""};
+        for (size_t family = 0; answers->study && family < BE_FAMILIES; family++) {
+            const be_crossing *crossing = &answers->crossings[family];
+            if (was_raced(crossing))
+                be_text_add(&list, "%s%s %s%s", *list.text ? ", " : "", families[family].name,
+                            has_point(crossing) ? "from " : "", brief_cell(crossing).text);
+        }
+        if (*list.text)
+            be_row(sentences, "%s%sthe %s it takes to beat serial code: %s. What to use %s",
+                   section->has_fresh ? half_names[half] : "", section->has_fresh ? " data, " : "",
+                   section->study->items, list.text, use_cell(answers).text);
+    }
+    return sentences;
 }
 
 /* "never: new threads, GPU" for the families that get no line. */
@@ -205,7 +238,7 @@ void be_plot_answers(be_report *report) {
             be_rows_add(&chart, (be_chart_row){.label = row_name(section, half),
                                                .note = without_points(&section->answers[half])});
             add_points(&chart, &section->answers[half]);
-            json_array_append_new(links, json_integer((json_int_t)i));
+            be_row(links, "s%zu%s", i, half ? "-fresh" : "");
         }
     }
     json_object_set_new(report->overview.findings, "links", links);

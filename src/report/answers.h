@@ -7,7 +7,8 @@
 
 #define BE_ANSWERS_TITLE "From what size each beats serial code"
 #define BE_ANSWERS_NOTE                                                                            \
-    "Each is at its best count. The GPU's time includes its copies. One-off costs are left out."
+    "Each is at the count that pays first. The GPU's time includes its copies. One-off costs are " \
+    "left out."
 
 /* Serial's time in a sweep, between the two nearest sizes on logarithmic axes. */
 double be_serial_ns_at(const be_study *study, uint64_t size);
@@ -25,8 +26,11 @@ size_t be_count_answered(const be_report *report);
  */
 json_t *be_answer_rows(const be_report *report, bool brief);
 
+/* A new list, with a sentence for each half that the section has answers for. */
+json_t *be_answer_sentences(const be_section *section);
+
 /* Draws report->overview: every break-even on one axis of serial time. Its finding "links" gets,
- * for each row, the index of the section. */
+ * for each row, the id of its place in the page. */
 void be_plot_answers(be_report *report);
 
 #endif

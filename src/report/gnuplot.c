@@ -62,8 +62,9 @@ void be_plot_close(be_plot *plot, const char *template) {
     canvas->queue = canvas->queue ? canvas->queue : json_array();
     if (status == BE_OK)
         json_array_append_new(canvas->queue,
-                              json_pack("{ss sO s{ss so}}", "name", plot->name.text, "list",
+                              json_pack("{ss sO s{ss so so*}}", "name", plot->name.text, "list",
                                         plot->section->plots, "entry", "file",
                                         be_textf("%s.svg", plot->name.text).text, "title",
-                                        be_json_text(plot->title)));
+                                        be_json_text(plot->title), "fresh",
+                                        plot->section->is_fresh ? json_true() : NULL));
 }

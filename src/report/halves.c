@@ -7,7 +7,7 @@ static void add_sentences(json_t *list, const json_t *sentences) {
     }
 }
 
-/* Each of its tables and plots goes after the like one of the warm half, if they are as many. */
+/* Each of its tables goes after the like one of the warm half, if they are as many. */
 static void interleave(json_t *list, const json_t *more) {
     const bool paired = json_array_size(list) == json_array_size(more);
     json_t *entry;
@@ -32,10 +32,13 @@ void be_present_halves(be_section *section, void (*present)(be_section *section)
     be_section half;
     be_section_init(&half, study->fresh ? study->fresh : &facts, section->canvas);
     half.is_fresh = true;
+    /* Plots join their list only once they are drawn, which is after this. */
+    json_decref(half.plots);
+    half.plots = json_incref(section->plots);
     present(&half);
     add_sentences(section->headlines, half.headlines);
     add_sentences(section->remarks, half.remarks);
-    interleave(section->plots, half.plots);
+
     if (section->table_is_answer)
         interleave(section->tables, half.tables);
     else

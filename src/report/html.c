@@ -12,10 +12,17 @@ static const char terms[] =
     "<dt>new threads, spawn<dd>threads that are created and joined in every call\n"
     "<dt>pool<dd>threads that are created once, and wait for each call\n"
     "<dt>stream<dd>a queue of copies and kernels on the GPU. Several overlap their work\n"
-    "<dt>pinned, pageable<dd>host memory that is page-locked for fast copies, and ordinary memory\n"
+    "<dt>compact, scatter<dd>threads pinned to neighbouring cores, or spread over the NUMA nodes\n"
+    "<dt>pinned, pageable<dd>host memory that is page-locked for fast copies, and ordinary memory "
+    "that is staged through such. <i>Pageable-plain</i> is left to cudaMemcpy\n"
+    "<dt>cold GPU<dd>a whole process, with CUDA's start-up\n"
     "<dt>resident, hybrid<dd>the data is on the GPU already; the CPU and the GPU share a job\n"
     "<dt>one-off costs<dd>creating the pool, starting CUDA, device memory and page-locking\n"
-    "<dt>disturbed<dd>measured while something else took the CPUs, so that no advice rests on it\n"
+    "<dt>crosses<dd>it loses at small sizes and wins at larger ones\n"
+    "<dt>unconfirmed, ≤n?<dd>it lost at one size and won at n, but no second race bore that out; a "
+    "larger budget may\n"
+    "<dt>disturbed, flagged<dd>measured while something else took the CPUs, so that no advice "
+    "rests on it\n"
     "</dl>\n";
 
 static void write_answers(FILE *out, const be_report *report) {
@@ -72,7 +79,9 @@ static void write_origin(FILE *out, const json_t *header) {
                  be_machine_brief(json_object_get(header, "machine")).text, ", at ");
     be_page_text(out, "", be_json_string_at(header, "started"), ", by ");
     be_page_text(out, "<code>", be_json_string_at(header, "command"), "</code>.");
-    fputs(" Times are medians; bands and brackets are 95% intervals.</p>\n", out);
+    fputs(" Times are medians; bands and brackets are 95% intervals. A speed-up is the median of "
+          "the ratios round by round, so it can differ from the ratio of two medians.</p>\n",
+          out);
 }
 
 be_status be_write_html(const be_report *report, be_error *error) {

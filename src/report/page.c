@@ -1,5 +1,6 @@
 #include "report/page.h"
 
+#include "report/answers.h"
 #include "report/assets.h"
 
 #include <ctype.h>
@@ -78,9 +79,9 @@ static void link_rows(FILE *out, const json_t *links) {
     BE_JSON_EACH(link, links) {
         fprintf(
             out,
-            "<a href=#s%d aria-label='The plot for row %zu' style='top:%.2f%%;height:%.2f%%'></a>",
-            (int)json_integer_value(link), link_at + 1,
-            100 * (top + row * (double)link_at) / height, 100 * row / height);
+            "<a href=#%s aria-label='The plot for row %zu' style='top:%.2f%%;height:%.2f%%'></a>",
+            json_string_value(link), link_at + 1, 100 * (top + row * (double)link_at) / height,
+            100 * row / height);
     }
 }
 
@@ -112,28 +113,42 @@ void be_page_figure(FILE *out, const char *folder, const json_t *plot, const jso
     fclose(svg);
 }
 
+/* A link to the first fresh plot makes the browser unfold it. */
+static void write_more_plots(FILE *out, const be_section *section, size_t index) {
+    const size_t count = json_array_size(section->plots);
+    if (count < 2)
+        return;
+    fprintf(out, "<details><summary>More plots (%zu)</summary>\n", count - 1);
+    for (size_t i = 1; i < count; i++) {
+        const json_t *plot = json_array_get(section->plots, i);
+        if (json_object_get(plot, "fresh") &&
+            !json_object_get(json_array_get(section->plots, i - 1), "fresh"))
+            fprintf(out, "<h3 id=s%zu-fresh>On fresh data</h3>\n", index);
+        be_page_figure(out, section->canvas->folder, plot, NULL);
+    }
+    fputs("</details>\n", out);
+}
+
 void be_page_section(FILE *out, const be_section *section, size_t index) {
     const json_t *entry;
     fprintf(out, "<section id=s%zu>\n", index);
     be_page_text(out, "<h2>", section->study->name, "</h2>\n");
     be_page_text(out, "<p class=question>", section->question.text, "</p>\n");
+    json_t *answers = be_answer_sentences(section);
+    const bool folds = json_array_size(answers) > 0 && json_array_size(section->headlines) > 2;
     fputs("<ul class=findings>\n", out);
-    be_page_sentences(out, "<li>", section->headlines, "");
+    be_page_sentences(out, "<li>", folds ? answers : section->headlines, "");
+    json_decref(answers);
     fputs("</ul>\n", out);
     if (json_array_size(section->plots))
         be_page_figure(out, section->canvas->folder, json_array_get(section->plots, 0), NULL);
-    if (json_array_size(section->remarks)) {
+    if (folds || json_array_size(section->remarks)) {
         fputs("<details><summary>More findings</summary><ul class=findings>\n", out);
+        be_page_sentences(out, "<li>", folds ? section->headlines : NULL, "");
         be_page_sentences(out, "<li>", section->remarks, "");
         fputs("</ul></details>\n", out);
     }
-    if (json_array_size(section->plots) > 1) {
-        fprintf(out, "<details><summary>More plots (%zu)</summary>\n",
-                json_array_size(section->plots) - 1);
-        for (size_t i = 1; i < json_array_size(section->plots); i++)
-            be_page_figure(out, section->canvas->folder, json_array_get(section->plots, i), NULL);
-        fputs("</details>\n", out);
-    }
+    write_more_plots(out, section, index);
     BE_JSON_EACH(entry, section->study->notes) {
         const bool failed = strcmp(be_json_string_at(entry, "type"), "failed") == 0;
         be_page_text(out, failed ? "<p class=warning>Failed: " : "<p class=note>Skipped ",

@@ -54,7 +54,7 @@ static void add_bar(be_rows *chart, const be_study *study, const be_measurement 
                                fmax(0, call_ns - sum_ns)};
     be_text note = be_format_ns(call_ns);
     if (scale < 0.9)
-        be_text_add(&note, ", of phases that alone take %s", be_format_ns(sum_ns).text);
+        be_text_add(&note, " (%s with no overlap)", be_format_ns(sum_ns).text);
     if (once_ns > 0)
         be_text_add(&note, "; %s once", be_format_ns(once_ns).text);
     be_rows_add(chart, (be_chart_row){.label = be_textf("%s", m->label), .note = note});
@@ -62,24 +62,34 @@ static void add_bar(be_rows *chart, const be_study *study, const be_measurement 
         be_rows_stack(chart, kind, scale * parts_ns[kind]);
 }
 
+static bool is_comparable(const be_measurement *m) {
+    const unsigned unlike = BE_CREATES_THREADS | BE_NEEDS_NEW_PROCESS | BE_NEEDS_PROFILE;
+    return has_phases(m) && !m->shared && !(be_config_traits(&m->config) & unlike);
+}
+
+/* The subject is the GPU's phases. A far longer bar would make them too small to read. */
 void be_plot_phases(be_section *section) {
+    const double widest_ratio = 4;
+    double gpu_ns = 0;
     uint64_t size = 0;
     BE_EACH_MEASUREMENT(m, section->study) {
         if (has_phases(m) && be_config_is(&m->config, BE_TAKES_STREAMS) && m->input_bytes)
             size = BE_MAX(size, m->size);
+    }
+    BE_EACH_MEASUREMENT(m, section->study) {
+        if (m->size == size && is_comparable(m) && be_config_has(&m->config, BE_NEEDS_GPU))
+            gpu_ns = fmax(gpu_ns, m->time.median);
     }
     be_rows chart = {
         .x = {.label = "time for one call", .unit = BE_UNIT_NS, .scale = BE_SCALE_LINEAR},
         .note_heading = "one call; one-off costs",
         .kinds = {"on the CPU", "staging", "copy in", "kernel", "copy out", "waiting"}};
     BE_EACH_MEASUREMENT(m, section->study) {
-        const unsigned unlike = BE_CREATES_THREADS | BE_NEEDS_NEW_PROCESS | BE_NEEDS_PROFILE;
-        if (size && m->size == size && has_phases(m) && !m->shared &&
-            !(be_config_traits(&m->config) & unlike))
+        if (size && m->size == size && is_comparable(m) && m->time.median < widest_ratio * gpu_ns)
             add_bar(&chart, section->study, m);
     }
     be_rows_draw(&chart, section, "phases",
-                 be_textf("%s: where the time goes at %s %s", section->study->name,
-                          be_format_count((double)size).text, section->study->items)
+                 be_textf("%s: where the time goes at %s", section->study->name,
+                          be_format_items(size, section->study->items).text)
                      .text);
 }

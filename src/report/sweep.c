@@ -65,8 +65,8 @@ static void tell_two_speeds(be_section *section) {
                 first = m;
         }
         if (first)
-            be_remark(section, "%s has two speeds at %u size%s, such as %s: %s", first->label,
-                      sizes, sizes == 1 ? "" : "s",
+            be_remark(section, "%s has two speeds at %s%s: %s", first->label,
+                      sizes == 1 ? "" : be_textf("%u sizes, such as ", sizes).text,
                       be_format_items(first->size, section->study->items).text,
                       be_format_speeds(&first->samples).text);
     }

@@ -181,11 +181,12 @@ void be_plot_sweep(const be_judgements *judgements, be_section *section, bool ti
     charts plots;
     fill(&plots, study, judgements, &few);
     const char *marks = plots.time.mark_count ? ", and where each starts to beat serial" : "";
-    be_lines_draw(&plots.time, section, "time", be_textf("%s: time%s", study->name, marks).text);
+    const be_text name = be_textf("%s%s", study->name, section->has_fresh ? "/warm" : "");
+    be_lines_draw(&plots.time, section, "time", be_textf("%s: time%s", name.text, marks).text);
     if (time_only)
         return;
     be_lines_draw(&plots.speedup, section, "speedup",
-                  be_textf("%s: speed-up%s", study->name, marks).text);
+                  be_textf("%s: speed-up%s", name.text, marks).text);
     if (section->is_fresh)
         return;
     be_lines_draw(

@@ -97,7 +97,11 @@ static void say(const be_judgements *all, const be_judgements *fresh, const be_j
                   clause = fresh_clause(fresh, judged);
     if (!section->is_fresh)
         (outranked ? be_remark : be_headline)(section, "%s%s%s", text.text,
-                                              *clause.text ? " when warm" : "", clause.text);
+                                              !*clause.text ? ""
+                                              : judged->crossing.verdict == BE_UNCLEAR
+                                                  ? " (warm)"
+                                                  : " when warm",
+                                              clause.text);
 }
 
 static be_text break_even_cell(const be_judgement *judged) {
@@ -134,10 +138,11 @@ void be_present_verdicts(const be_judgements *judgements, be_section *section) {
                               ? "warm\tfrom (95% interval)\tat the largest size\tfresh\tfrom (95% "
                                 "interval)\tat the largest size\twarm, one-off costs"
                               : "verdict\tfrom (95% interval)\tat the largest size\tone-off costs";
-    json_t *rows = section->is_fresh
-                       ? NULL
-                       : be_table(section, "Break-even points",
-                                  be_textf("challenger\tagainst\t%s repaid after", heading).text);
+    json_t *rows =
+        section->is_fresh
+            ? NULL
+            : be_table(section, "Break-even points",
+                       be_textf("challenger\tagainst\t%s repaid there after", heading).text);
     for (const be_judgement *judged = judgements->at; judged < judgements->at + judgements->count;
          judged++) {
         if (be_judged_leads(judgements, judged))

@@ -106,6 +106,8 @@ test('a whole run fits a projector, a phone and paper', async () => {
                 .every((section) => section.querySelectorAll(':scope > figure').length <= 1)));
             await page.screenshot({ path: path.join(build, 'screenshots', `${name}.png`) });
             await page.locator('figure a').last().click();
+            assert.ok(await page.locator(':target + figure img[alt^="reduce/fresh: time"]').isVisible());
+            await page.locator('figure a').nth(-2).click();
             assert.equal(await page.textContent(':target h2'), 'reduce');
             await page.screenshot({ path: path.join(build, 'screenshots', `${name}-section.png`) });
             await page.click('.back');
