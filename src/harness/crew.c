@@ -13,6 +13,8 @@ static const double warm_up_ns = 200e3, window_ns = 1.5e6;
 static const double crowded_window_ns = 8e6, longest_window_ns = 100e6;
 /* Shorter steps are mostly timed in batches, and only some of them alone. */
 static const double batch_ns = 20e3;
+/* A caller that is so many windows and steps behind is being shut out, as by an unfair lock. */
+enum { PATIENT_WINDOWS = 100, PATIENT_STEPS = 16, POLL_NS = 100000 };
 
 typedef struct be_member {
     alignas(BE_LINE_BYTES) be_rig rig;
@@ -126,16 +128,24 @@ static be_status go_on_for(turn *t, unsigned index, member *tally, double length
     return BE_OK;
 }
 
+/* One that is shut out gets through only when the others stop calling. */
 static be_status go_on_until_all(turn *t, unsigned index, atomic_uint *arrived, be_error *error) {
+    const int64_t start_ns = be_now_ns();
     atomic_fetch_add_explicit(arrived, 1, memory_order_relaxed);
-    while (atomic_load_explicit(arrived, memory_order_relaxed) < t->shift->callers &&
-           !atomic_load_explicit(&t->failed, memory_order_relaxed))
-        BE_TRY(take_steps(t->shift, index, NULL, error));
+    for (uint64_t steps = 0;
+         atomic_load_explicit(arrived, memory_order_relaxed) < t->shift->callers &&
+         !atomic_load_explicit(&t->failed, memory_order_relaxed);
+         steps++) {
+        if (steps < PATIENT_STEPS || be_since_ns(start_ns) < PATIENT_WINDOWS * t->window_ns)
+            BE_TRY(take_steps(t->shift, index, NULL, error));
+        else
+            be_sleep_ns(POLL_NS);
+    }
     return BE_OK;
 }
 
-/* Nobody waits: each goes on calling before and after its window, so that every counted call meets
- * all the other callers. */
+/* Each goes on calling before and after its window, so that every counted call meets all the other
+ * callers. */
 static be_status call_throughout(turn *t, unsigned index, member *own, be_error *error) {
     own->steps = own->counted_ns = 0, own->latencies = (be_latencies){0};
     BE_TRY(go_on_for(t, index, NULL, warm_up_ns, error));

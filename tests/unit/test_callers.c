@@ -108,6 +108,32 @@ static void a_sample_is_the_callers_over_the_sum_of_their_rates(void **state) {
     be_crew_close(&crew);
 }
 
+/* Member 0 gets through only once the others have left the lock alone for 50 ms. */
+static be_status unfair_step(void *context, unsigned member, uint64_t steps, double *elapsed_ns,
+                             be_error *failure) {
+    atomic_int_least64_t *taken_ns = context;
+    *elapsed_ns += 1e6 * (double)steps;
+    if (member > 0)
+        atomic_store(taken_ns, be_now_ns());
+    for (const int64_t start_ns = be_now_ns();
+         member == 0 && be_since_ns(atomic_load(taken_ns)) < 50e6; be_sleep_ns(1000000))
+        if (be_since_ns(start_ns) > 20e9)
+            return BE_FAIL(failure, BE_FAILED, "it was shut out");
+    return BE_OK;
+}
+
+static void a_turn_ends_although_one_caller_is_shut_out(void **state) {
+    be_crew crew;
+    assert_ok(be_crew_open(&crew, *state, 2, &error));
+    atomic_int_least64_t taken_ns = be_now_ns();
+    be_shift shift = {
+        .crew = &crew, .callers = 2, .context = &taken_ns, .step = unfair_step, .self_timed = true};
+    double call_ns = 0;
+    assert_ok(be_shift_turn(&shift, &call_ns, &error));
+    assert_near(call_ns, 1e6, 1);
+    be_crew_close(&crew);
+}
+
 static be_bench bench_on(be_rig *rig, be_journal *journal) {
     assert_ok(be_journal_open(journal, NULL, json_object(), &error));
     assert_ok(be_journal_add(journal, "begin", json_pack("{ss}", "experiment", "x"), &error));
@@ -199,6 +225,7 @@ int main(void) {
         cmocka_unit_test(percentiles_are_within_a_bin_of_the_sorted_times),
         cmocka_unit_test(callers_get_neighbouring_cpus_and_share_none),
         cmocka_unit_test(a_sample_is_the_callers_over_the_sum_of_their_rates),
+        cmocka_unit_test(a_turn_ends_although_one_caller_is_shut_out),
         cmocka_unit_test(every_executor_runs_for_several_callers),
         cmocka_unit_test(each_callers_answer_is_checked),
         cmocka_unit_test(throughput_and_latency_can_choose_differently),
