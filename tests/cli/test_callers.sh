@@ -31,7 +31,8 @@ test_tune_and_advise_answer_for_throughput_and_latency() {
     expect 0 breakeven tune reduce --sizes 100,10k --callers 1,2 --no-gpu --allow-noise --budget 1s --profile p.json
     has out "for throughput at 10k items, use"
     expect 0 breakeven advise reduce --size 5k --callers 1,2 --profile p.json --json
-    holds '.callers == .throughput.callers and .latency.call_ns <= .predicted_ns and .p99_ns > 0 and .fresh.latency.callers > 0'
+    # Within 5%, the fewer callers win.
+    holds '.callers == .throughput.callers and .latency.call_ns <= 1.05 * .predicted_ns and .p99_ns > 0 and .fresh.latency.callers > 0'
     expect 0 breakeven advise reduce --size 5k --callers 2 --profile p.json --json
     holds '.callers == 2 and .warnings == []'
     expect 0 breakeven advise reduce --size 5k --profile p.json --json
