@@ -2,7 +2,7 @@
 # experiments and report.
 source tests/cli/lib.sh
 
-small_sweep() { breakeven sweep reduce --sizes 1:1k --executors pool --budget 200ms "$@"; }
+small_sweep() { breakeven sweep reduce --sizes 1:1k --executors pool --threads 2 --budget 200ms "$@"; }
 
 test_quick_experiments_draw_every_plot() {
     command -v gnuplot >/dev/null || skip
@@ -33,13 +33,16 @@ test_the_table_of_answers_agrees_with_the_plots_and_the_verdicts() {
     expect 0 breakeven report run --json
     local first
     first=$(jq '[.experiments[] | select(.name == "reduce").break_even[] |
-        select(.baseline == "serial" and .challenger == "gpu" and .verdict == "crosses" and .until == null).size] | min / 1e3 | round' out)
+        select(.baseline == "serial" and .challenger == "gpu" and .verdict == "crosses" and .until == null).size] | min' out |
+        awk '{ if ($1 < 999500) printf "%.3gk", $1 / 1e3; else printf "%.3gM", $1 / 1e6 }')
     expect 0 breakeven report run
-    grep -qE "^  reduce .* ${first}k +at 100M: " out
-    grep -qE "^>gpu, .*: ${first}k \(" run/reduce-time.txt
+    grep -qE "^  reduce .* $first / [^ ]+ +at [0-9]+M: " out
+    grep -qE "^>gpu, .*: $first \(" run/reduce-time.txt
     has run/reduce-time.gp "series = 5"
     has run/reduce-time.svg ">1 µs<"
+    has run/reduce-time.txt "pool, best count"
     has run/overview.txt ">reduce"
+    has run/report.html 'alt="reduce/fresh: time'
     lacks out "reduce: a pool of"
     expect 0 breakeven report run --all
     has out "reduce: a pool of"
@@ -61,7 +64,7 @@ test_plots_come_as_pdf_and_png_with_the_curves_that_were_asked_for() {
 test_gpu_classics_reach_their_conclusions() {
     need_gpu
     expect 0 breakeven experiments timers timeline first-call overlap precision deadline --quick --budget 1s --json
-    holds '.complete and all(.experiments[]; (.summary | length) > 0 and (.plots | length) == if .name == "precision" then 3 else 2 end)'
+    holds '.complete and all(.experiments[]; (.summary | length) > 0 and (.plots | length) == if .name == "precision" or .name == "deadline" then 3 else 2 end)'
     lacks plots/local/report.html "plots/reference/"
 }
 
