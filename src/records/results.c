@@ -132,6 +132,14 @@ static be_status add_measurement(be_results *results, be_study *study, json_t *l
     return BE_OK;
 }
 
+/* Where every process times phases, as for a cold start, the first may be far from the usual. */
+static void keep_typical_phases(be_measurement *whole, const be_phases *phases) {
+    const double total_ns = be_phases_total(phases), usual_ns = whole->time.median;
+    if (total_ns > 0 &&
+        fabs(total_ns - usual_ns) < fabs(be_phases_total(&whole->phases) - usual_ns))
+        whole->phases = *phases;
+}
+
 /* One process's samples join those that earlier ones took. */
 static be_status add_visit(be_results *results, be_study *study, json_t *line, be_error *error) {
     be_measurement m;
@@ -149,6 +157,7 @@ static be_status add_visit(be_results *results, be_study *study, json_t *line, b
         whole->call_p99_ns = pow(whole->call_p99_ns, 1 - weight) * pow(m.call_p99_ns, weight);
         be_samples_append(&whole->samples, &m.samples);
         whole->time = be_samples_time(&whole->samples);
+        keep_typical_phases(whole, &m.phases);
         whole->placed &= m.placed;
         return BE_OK;
     }

@@ -83,6 +83,35 @@ static void visits_become_one_measurement_folded_or_not(void **state) {
     be_journal_close(&journal);
 }
 
+/* One config's first start is slow. The other has phases from its first process alone. */
+static void phases_are_those_of_a_typical_process(void **state) {
+    const double starts_ns[] = {900, 231, 256, 251, 240, 254, 600};
+    be_journal journal;
+    const be_path folder = scratch_folder();
+    assert_ok(be_journal_open(&journal, folder.text, json_object(), &error));
+    assert_ok(be_journal_add(&journal, "begin", json_pack("{ss}", "experiment", "x"), &error));
+    for (int process = 0; process < (int)BE_COUNT(starts_ns); process++) {
+        const double ns = starts_ns[process];
+        be_measurement m = {.label = "cold",
+                            .race = 1,
+                            .samples = {1, {ns}, {0}, {process}, 1},
+                            .phases = {{[BE_PHASE_STARTUP] = ns - 1, [BE_PHASE_KERNEL] = 1}}};
+        assert_ok(be_journal_visit(&journal, &m, false, &error));
+        m.label = "warm", m.number = 1;
+        m.phases = (be_phases){{[BE_PHASE_KERNEL] = process ? 0 : 5000}};
+        assert_ok(be_journal_visit(&journal, &m, false, &error));
+    }
+    be_results results;
+    assert_ok(be_results_load(&results, folder.text, &error));
+    const be_measurement *cold = be_study_find(results.studies, "", "cold"),
+                         *warm = be_study_find(results.studies, "", "warm");
+    assert_near(cold->time.median, 254, 0);
+    assert_near(cold->phases.ns[BE_PHASE_STARTUP], 253, 0);
+    assert_near(warm->phases.ns[BE_PHASE_KERNEL], 5000, 0);
+    be_results_free(&results);
+    be_journal_close(&journal);
+}
+
 static void a_line_that_was_cut_off_is_left_out(void **state) {
     be_results results;
     assert_ok(load_results("\xef\xbb\xbf" HEADER "\r\n" BEGIN "{\"type\":\"measurem", &results));
@@ -138,6 +167,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_measurement_comes_back_whole),
         cmocka_unit_test(visits_become_one_measurement_folded_or_not),
+        cmocka_unit_test(phases_are_those_of_a_typical_process),
         cmocka_unit_test(a_line_that_was_cut_off_is_left_out),
         cmocka_unit_test(damage_is_named_with_its_line),
         cmocka_unit_test(the_last_complete_run_outlives_unfinished_ones),
