@@ -138,17 +138,25 @@ void be_dataset_call(be_dataset *data) {
     be_watch_leave(be_plan_run(&data->serial, job->buffers, job->result, NULL));
 }
 
-/* Threads that a range starts inherit the caller's mask, and would all share its one CPU. They show
- * as CPU time that is not the caller's. */
-static bool starts_threads(be_dataset *data) {
-    be_await_quiet();
-    const int64_t before_ns = be_others_cpu_ns(), start_ns = be_now_ns();
-    be_dataset_call(data);
-    const double call_ns = be_since_ns(start_ns);
-    be_dataset_rest(data);
-    be_await_quiet();
-    be_dataset_restore(&data->serial);
-    return (double)(be_others_cpu_ns() - before_ns) > 5e3 + fmin(call_ns / 20, 1e6);
+/* Threads that a range starts inherit the caller's mask, and would all share its one CPU. Those
+ * that it only wakes show as CPU time that is not the caller's. So can an interrupt, but not three
+ * times running, and a driver's thread, but not for a twentieth of the call. */
+static bool uses_threads(be_dataset *data) {
+    for (int trial = 0; trial < 3; trial++) {
+        be_census census;
+        be_await_quiet();
+        be_census_take(&census);
+        const int64_t before_ns = be_others_cpu_ns(), start_ns = be_now_ns();
+        be_dataset_call(data);
+        const double call_ns = be_since_ns(start_ns);
+        const bool started = be_census_grew(&census);
+        be_dataset_rest(data);
+        be_await_quiet();
+        be_dataset_restore(&data->serial);
+        if (started || (double)(be_others_cpu_ns() - before_ns) <= 5e3 + fmin(call_ns / 20, 1e6))
+            return started;
+    }
+    return true;
 }
 
 void be_dataset_rest(const be_dataset *data) {
@@ -177,10 +185,7 @@ be_status be_dataset_open(be_dataset *data, unsigned threads, be_pin pin, be_err
     be_dataset_rest(data);
     data->foreign = be_plugin_symbol(storage->workload, "be_plugin") != NULL;
     be_dataset_seal(data);
-    /* An interrupt can pass for another thread's time, but not three times running. */
-    data->threaded = data->foreign;
-    for (int trial = 0; trial < 3 && data->threaded; trial++)
-        data->threaded = starts_threads(data);
+    data->threaded = data->foreign && uses_threads(data);
     return BE_OK;
 }
 

@@ -140,15 +140,42 @@ void be_await_quiet(void) {
     }
 }
 
-/* Reading a thread's own clock brings its account up to date. The kernel derives that clock's
- * number from the thread's. */
+/* Negative if one of them has ended. The kernel derives a clock's number from its thread's. */
+static int64_t cpu_ns_of(const be_threads *threads) {
+    int64_t sum_ns = 0;
+    bool all = true;
+    for (size_t i = 0; i < threads->count; i++) {
+        struct timespec time = {0};
+        all &= clock_gettime((clockid_t)(~(unsigned)threads->ids[i] << 3 | 6), &time) == 0;
+        sum_ns += time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+    }
+    return all ? sum_ns : -1;
+}
+
+/* Reading a thread's own clock brings its account up to date. */
 int64_t be_process_cpu_ns(const be_threads *running) {
-    for (size_t i = 0; i < running->count; i++)
-        be_clock_ns((clockid_t)(~(unsigned)running->ids[i] << 3 | 6));
+    cpu_ns_of(running);
     return be_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 int64_t be_others_cpu_ns(void) {
     const int64_t own_ns = be_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     return be_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - own_ns;
+}
+
+/* The process's clock is read last here and first below, so the time that passes between the
+ * readings cannot pass for a new thread's. */
+void be_census_take(be_census *census) {
+    list_others(&census->others, NULL, false);
+    const int64_t known_ns = cpu_ns_of(&census->others);
+    census->ended_ns = be_others_cpu_ns() - known_ns;
+}
+
+bool be_census_grew(const be_census *census) {
+    be_threads new_threads;
+    list_others(&new_threads, &census->others, false);
+    const int64_t all_ns = be_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    const int64_t known_ns = cpu_ns_of(&census->others);
+    const int64_t unknown_ns = all_ns - known_ns - be_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    return new_threads.count > 0 || (known_ns >= 0 && unknown_ns > census->ended_ns);
 }

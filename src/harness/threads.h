@@ -41,4 +41,15 @@ int64_t be_process_cpu_ns(const be_threads *running);
 /* That of all threads but the caller, once they sleep. */
 int64_t be_others_cpu_ns(void);
 
+/* The threads that there are at one moment. */
+typedef struct be_census {
+    be_threads others;
+    int64_t ended_ns; /* at least the CPU time of those that have ended */
+} be_census;
+
+void be_census_take(be_census *census);
+
+/* Whether a thread has started since, even one that has ended again. */
+bool be_census_grew(const be_census *census);
+
 #endif

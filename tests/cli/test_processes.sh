@@ -82,4 +82,14 @@ test_a_plugin_with_its_own_openmp_gets_every_cpu() {
     holds ".threads == $(breakeven machine --no-gpu --json | jq .usable_cpus)"
 }
 
+test_a_thread_is_noticed_however_little_of_the_call_it_runs() {
+    (($(nproc) > 1)) || skip
+    watcher -pthread -DBRIEF_THREAD
+    expect 0 breakeven run ./w.so --budget 1ms --json
+    holds '.binding == "unpinned" and .pin == "none"'
+    watcher
+    expect 0 breakeven run ./w.so --budget 1ms --json
+    holds '.binding == "pinned" and .pin == "compact"'
+}
+
 run_tests

@@ -34,14 +34,29 @@ static be_status set_up(be_job *job, be_error *error) {
 #ifdef _OPENMP
 #include <omp.h>
 
-static void use_openmp(void) {
+static void use_threads(void) {
     int cpus = 1 << 30;
 #pragma omp parallel reduction(min : cpus)
     cpus = cpus_of_this_thread();
     note("team", (unsigned long long)cpus);
 }
+#elif defined(BRIEF_THREAD)
+#include <pthread.h>
+
+static void *note_team(void *nothing) {
+    note("team", (unsigned long long)cpus_of_this_thread());
+    return nothing;
+}
+
+/* The thread has next to none of the call's time, as in a call that the scheduler has stalled. */
+static void use_threads(void) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, note_team, NULL) == 0)
+        pthread_join(thread, NULL);
+    usleep(20000);
+}
 #else
-static void use_openmp(void) {
+static void use_threads(void) {
 }
 #endif
 
@@ -69,7 +84,7 @@ static void count_spinners(void) {
 static void copy(const be_range *range) {
     if (range->job->params[0] > 0 && range->end - range->begin == range->job->units)
         count_spinners();
-    use_openmp();
+    use_threads();
     for (uint64_t i = range->begin; i < range->end; i++)
         ((char *)range->buffers[1])[i] = ((const char *)range->buffers[0])[i];
 }
