@@ -5,10 +5,14 @@
 #include <sys/resource.h>
 #include <time.h>
 
+static inline int64_t be_timespec_ns(struct timespec time) {
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
 static inline int64_t be_clock_ns(clockid_t clock) {
     struct timespec now = {0};
     clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    return be_timespec_ns(now);
 }
 
 static inline int64_t be_now_ns(void) {

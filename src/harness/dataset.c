@@ -153,8 +153,10 @@ static bool uses_threads(be_dataset *data) {
         be_dataset_rest(data);
         be_await_quiet();
         be_dataset_restore(&data->serial);
-        if (started || (double)(be_others_cpu_ns() - before_ns) <= 5e3 + fmin(call_ns / 20, 1e6))
-            return started;
+        if (started)
+            return true;
+        if ((double)(be_others_cpu_ns() - before_ns) <= 5e3 + fmin(call_ns / 20, 1e6))
+            return false;
     }
     return true;
 }

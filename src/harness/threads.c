@@ -147,7 +147,7 @@ static int64_t cpu_ns_of(const be_threads *threads) {
     for (size_t i = 0; i < threads->count; i++) {
         struct timespec time = {0};
         all &= clock_gettime((clockid_t)(~(unsigned)threads->ids[i] << 3 | 6), &time) == 0;
-        sum_ns += time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+        sum_ns += be_timespec_ns(time);
     }
     return all ? sum_ns : -1;
 }

@@ -43,15 +43,14 @@ static void use_threads(void) {
 #elif defined(BRIEF_THREAD)
 #include <pthread.h>
 
-static void *note_team(void *nothing) {
-    note("team", (unsigned long long)cpus_of_this_thread());
+static void *do_nothing(void *nothing) {
     return nothing;
 }
 
 /* The thread has next to none of the call's time, as in a call that the scheduler has stalled. */
 static void use_threads(void) {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, note_team, NULL) == 0)
+    if (pthread_create(&thread, NULL, do_nothing, NULL) == 0)
         pthread_join(thread, NULL);
     usleep(20000);
 }
