@@ -194,6 +194,19 @@ static void only_another_program_counts_as_crowding(void **state) {
     assert_int_equal(streak_after(1 * MS, 5, 1, 0), 0); /* a range that waits for a disk */
 }
 
+static void a_sleep_that_never_began_excuses_no_stop(void **state) {
+    atomic_uint word = 1;
+    be_crowding crowding = {.last = {.at_ns = MS}};
+    be_crowding_sleep(&crowding, &word, 0, 1, be_now_ns() + 20 * MS);
+    assert_int_equal(crowding.sleeps, 0);
+    const be_usage stopped_once = {21 * MS + crowding.slept_ns, 2 * MS, 1, 1};
+    be_crowding_judge(&crowding, stopped_once);
+    assert_int_equal(crowding.streak, 0);
+
+    be_crowding_sleep(&crowding, &word, 1, 1, be_now_ns() + 100 * MS);
+    assert_true(crowding.sleeps > 0 && crowding.slept_ns > 0);
+}
+
 int main(void) {
     alarm(120);
     const struct CMUnitTest tests[] = {
@@ -205,6 +218,7 @@ int main(void) {
         cmocka_unit_test(regular_pauses_are_foreseen_and_mostly_slept_through),
         cmocka_unit_test(one_odd_pause_is_forgiven_and_random_ones_burn_little),
         cmocka_unit_test(only_another_program_counts_as_crowding),
+        cmocka_unit_test(a_sleep_that_never_began_excuses_no_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,29 @@
 #include "runtime/pool/crowding.h"
 
-#include "base/clock.h"
+#include "runtime/pool/wait.h"
 
-be_usage be_usage_read(int64_t now_ns) {
+static struct rusage own_usage(void) {
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
+    return usage;
+}
+
+be_usage be_usage_read(int64_t now_ns) {
+    const struct rusage usage = own_usage();
     return (be_usage){now_ns, be_clock_ns(CLOCK_THREAD_CPUTIME_ID), usage.ru_nvcsw,
                       usage.ru_nivcsw};
+}
+
+/* The kernel's count is asked for, since a sleep may end before it has begun. If that counted, it
+ * would excuse a wait for something else, such as a stop of the whole process, whose time would
+ * then seem lost to another program. */
+void be_crowding_sleep(be_crowding *crowding, atomic_uint *word, unsigned seen, unsigned bits,
+                       int64_t until_ns) {
+    const int64_t start_ns = be_now_ns();
+    const long waits = own_usage().ru_nvcsw;
+    be_futex_wait(word, seen, bits, until_ns);
+    crowding->sleeps += own_usage().ru_nvcsw - waits;
+    crowding->slept_ns += be_now_ns() - start_ns;
 }
 
 void be_crowding_judge(be_crowding *crowding, be_usage now) {

@@ -5,6 +5,8 @@
 
 #include "base/base.h"
 
+#include <stdatomic.h>
+
 /* A thread's running totals. */
 typedef struct be_usage {
     int64_t at_ns, cpu_ns;
@@ -16,7 +18,7 @@ be_usage be_usage_read(int64_t now_ns);
 /* Long enough for two of the scheduler's turns. */
 enum { BE_CROWDING_WINDOW_NS = 8000000 };
 
-/* It starts as zeros, and belongs to one thread, which adds its own sleeps to it. */
+/* It starts as zeros, and belongs to one thread. */
 typedef struct be_crowding {
     be_usage last;
     int64_t slept_ns;
@@ -27,6 +29,10 @@ typedef struct be_crowding {
 static inline bool be_crowding_due(const be_crowding *crowding, int64_t now_ns) {
     return now_ns - crowding->last.at_ns - crowding->slept_ns >= BE_CROWDING_WINDOW_NS;
 }
+
+/* be_futex_wait, with the sleep left out of the window. */
+void be_crowding_sleep(be_crowding *crowding, atomic_uint *word, unsigned seen, unsigned bits,
+                       int64_t until_ns);
 
 /* Ends a window. One in which the thread has waited for something else tells nothing. */
 void be_crowding_judge(be_crowding *crowding, be_usage now);

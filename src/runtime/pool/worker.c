@@ -105,7 +105,7 @@ static void answer_call(be_pool *pool, int64_t now_ns) {
 }
 
 /* Its side of the handshake; see steps.h. */
-static void fall_asleep(life *self, int64_t now_ns, int64_t until_ns) {
+static void fall_asleep(life *self, int64_t until_ns) {
     be_pool *pool = self->pool;
     be_worker *worker = self->worker;
     const unsigned signals = atomic_load(&pool->job_event);
@@ -113,14 +113,11 @@ static void fall_asleep(life *self, int64_t now_ns, int64_t until_ns) {
     atomic_store(&worker->state, until_ns == BE_FOR_EVER ? BE_ASLEEP : BE_DOZING);
     be_step();
     if (!wants(self, atomic_load(&pool->ticket)))
-        be_futex_wait(&pool->job_event, signals, be_worker_bit(worker->index), until_ns);
+        be_crowding_sleep(&self->crowding, &pool->job_event, signals, be_worker_bit(worker->index),
+                          until_ns);
     be_step();
-    const bool called = atomic_exchange(&worker->state, BE_AWAKE) == BE_CALLED;
-    const int64_t woken_ns = be_now_ns();
-    self->crowding.slept_ns += woken_ns - now_ns;
-    self->crowding.sleeps++;
-    if (called)
-        answer_call(pool, woken_ns);
+    if (atomic_exchange(&worker->state, BE_AWAKE) == BE_CALLED)
+        answer_call(pool, be_now_ns());
 }
 
 /* It cannot miss a joined call, since the caller waits. */
@@ -149,7 +146,7 @@ static uint64_t await_ticket(life *self) {
         if (spins)
             be_pool_give_way(self->pool, ticket, self->index);
         else
-            fall_asleep(self, now_ns, until_ns);
+            fall_asleep(self, until_ns);
     }
 }
 
