@@ -1,5 +1,6 @@
 #include "tests/support/answers.h"
 
+#include "kernels/canny/canny.h"
 #include "kernels/workloads.h"
 #include "tests/support/support.h"
 
@@ -122,6 +123,33 @@ void assert_sum_repeats(be_rig *rig, be_config config) {
         assert_int_equal(first, *(uint64_t *)run.data.storage.job.result);
     }
     be_solo_close(&run);
+}
+
+int assert_edges_arrive_in_time(be_rig *rig, const be_problem *canny, int plans) {
+    enum { PIXELS = 65536 };
+    static unsigned char expected[PIXELS];
+    be_solo run;
+    int calls = 0;
+    assert_ok(solve(&run, rig, canny, PIXELS, (be_config){"serial"}));
+    unsigned char *edges = run.data.storage.job.buffers[BE_CANNY_EDGES];
+    const size_t bytes = run.data.storage.bytes[BE_CANNY_EDGES];
+    assert_in_range(bytes, 1, PIXELS);
+    memcpy(expected, edges, bytes);
+    while (plans--) {
+        be_plan plan;
+        assert_ok(be_drive_open(&plan, &run.data, &(be_config){"gpu", .streams = 1}, &error));
+        assert_ok(be_drive_enter(&plan, &error));
+        for (; plan.settling; calls++) {
+            memset(edges, 7, bytes);
+            assert_ok(be_drive_call(&plan, &error));
+            assert_int_equal(edges[bytes - 1], expected[bytes - 1]);
+            assert_int_equal(memcmp(edges, expected, bytes), 0);
+        }
+        be_drive_leave(&plan);
+        be_plan_close(&plan);
+    }
+    be_solo_close(&run);
+    return calls;
 }
 
 void assert_graphs_survive_unlocking(be_rig *rig, const be_problem *problem) {

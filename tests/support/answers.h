@@ -10,6 +10,10 @@ void assert_classic_sum(be_rig *rig, be_config config);
 void assert_sum_repeats(be_rig *rig, be_config config);
 void assert_graphs_survive_unlocking(be_rig *rig, const be_problem *problem);
 
+/* Canny's edges are there the moment that a call returns, by each method that a new plan tries.
+ * Returns how many calls it made. */
+int assert_edges_arrive_in_time(be_rig *rig, const be_problem *canny, int plans);
+
 /* Every sample through the public interface, on buffers that change and have no room to spare. With
  * a locker, they are page-locked. */
 void assert_samples_on_own_memory(be_plan_options options, int (*enqueue)(const be_range *range),

@@ -200,6 +200,10 @@ static int fill(void *to, int byte, size_t bytes, void *lane) {
     return push(lane, (operation){.to = to, .byte = byte, .bytes = bytes});
 }
 
+static int launch_signal(void *word, void *lane) {
+    return fill(word, 0, sizeof(uint64_t), lane);
+}
+
 static int launch(const be_range *range) {
     fake_gpu.launches_until_fault -= fake_gpu.launches_until_fault > 0;
     if (fake_gpu.launches_until_refusal && --fake_gpu.launches_until_refusal == 0)
@@ -332,6 +336,7 @@ void fake_gpu_install(be_rig *rig) {
         .fill = fill,
         .launch_empty = launch_empty,
         .launch_copy = launch_copy,
+        .launch_signal = launch_signal,
         .stream_create = stream_create,
         .stream_destroy = stream_destroy,
         .stream_wait = stream_wait,

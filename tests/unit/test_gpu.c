@@ -134,6 +134,12 @@ static void gpu_graphs_survive_unlocking(void **state) {
     assert_graphs_survive_unlocking(rig, &problem);
 }
 
+static void gpu_signals_come_after_the_answer(void **state) {
+    be_rig *rig = with_gpu(state);
+    const be_problem problem = be_problem_of(&be_workload_canny, 7, rig->machine.isa);
+    assert_true(assert_edges_arrive_in_time(rig, &problem, 100) > 0);
+}
+
 static void gpu_graphs_hold_whole_pipelines(void **state) {
     be_rig *rig = with_gpu(state);
     const be_config graph = {"gpu", .streams = 3, .launch = "graph"};
@@ -177,6 +183,7 @@ int main(void) {
         cmocka_unit_test(gpu_and_cpu_share_a_job),
         cmocka_unit_test(gpu_stages_large_outputs),
         cmocka_unit_test(gpu_graphs_survive_unlocking),
+        cmocka_unit_test(gpu_signals_come_after_the_answer),
         cmocka_unit_test(gpu_graphs_hold_whole_pipelines),
     };
     return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);

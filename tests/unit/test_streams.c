@@ -193,6 +193,17 @@ static void a_sum_is_watched_for_and_the_stream_is_asked_if_it_is_late(void **st
     be_solo_close(&run);
 }
 
+static void a_graph_of_kernels_signals_its_end(void **state) {
+    for (int eager = 0; eager < 2; eager++) {
+        fake_gpu_install(*state);
+        fake_gpu.eager = eager;
+        const be_problem problem = fake_gpu_problem(&be_workload_canny);
+        const int calls = assert_edges_arrive_in_time(*state, &problem, 1);
+        assert_int_equal(fake_gpu.stream_waits < calls, eager);
+        assert_int_equal(fake_gpu.live_allocations, 0);
+    }
+}
+
 static void phases_time_each_step_alone(void **state) {
     fake_gpu_install(*state);
     const be_problem problem = fake_gpu_problem(&be_workload_determinant);
@@ -318,6 +329,7 @@ int main(void) {
         cmocka_unit_test(no_graph_outlives_the_locking_of_its_memory),
         cmocka_unit_test(a_cold_call_needs_a_process_without_cuda),
         cmocka_unit_test(a_sum_is_watched_for_and_the_stream_is_asked_if_it_is_late),
+        cmocka_unit_test(a_graph_of_kernels_signals_its_end),
         cmocka_unit_test(phases_time_each_step_alone),
         cmocka_unit_test(gpus_are_judged_against_serial_and_the_best_cpu),
         cmocka_unit_test(a_sticky_error_costs_the_cpu_nothing),

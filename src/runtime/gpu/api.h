@@ -45,6 +45,7 @@ typedef struct be_gpu_api {
     int (*fill)(void *device, int byte, size_t bytes, void *stream);
     int (*launch_empty)(void *stream);
     int (*launch_copy)(void *to, const void *from, size_t bytes, void *stream);
+    int (*launch_signal)(void *word, void *stream);
 
     int (*stream_create)(void **stream);
     int (*stream_destroy)(void *stream);

@@ -169,6 +169,7 @@ const be_gpu_api *be_gpu_calls(void) {
         .fill = fill,
         .launch_empty = be_launch_empty,
         .launch_copy = be_launch_copy,
+        .launch_signal = be_launch_signal,
         .stream_create = stream_create,
         .stream_destroy = stream_destroy,
         .stream_wait = stream_wait,

@@ -36,3 +36,13 @@ int be_launch_copy(void *to, const void *from, size_t bytes, void *stream) {
                                                 quads, in_step ? ends - head : ends);
     return cudaGetLastError();
 }
+
+static __global__ void clear(volatile uint64_t *word) {
+    __threadfence_system();
+    *word = 0;
+}
+
+int be_launch_signal(void *word, void *stream) {
+    clear<<<1, 1, 0, static_cast<cudaStream_t>(stream)>>>(static_cast<uint64_t *>(word));
+    return cudaGetLastError();
+}

@@ -58,6 +58,8 @@ void be_shortcuts_drop_graphs(const be_storage *storage) {
 
 void be_shortcut_close(be_shortcut *shortcut, const be_plan *plan) {
     drop_graphs(shortcut, plan->storage);
+    if (shortcut->signal)
+        plan->storage->rig->gpu.api->release_host(shortcut->signal);
     be_shortcut **link = &plan->storage->mirror.shortcuts;
     while (*link && *link != shortcut)
         link = &(*link)->next;
@@ -111,17 +113,29 @@ static be_status enqueue_steps(const be_plan *plan, be_route route, unsigned ste
                        : BE_OK;
 }
 
+static bool answer_is_one_word(const be_plan *plan) {
+    return plan->storage->workload->partial_is_word && plan->gpu_partials &&
+           plan->split.parts == 1 && !plan->storage->output_bytes;
+}
+
 /* An enqueue may do what a graph cannot record. It then simply gets no graph. */
-static void record(be_method *method, const be_route *route, const be_plan *plan) {
+static void record(be_shortcut *shortcut, be_method *method, const be_route *route,
+                   const be_plan *plan) {
     const be_gpu *gpu = &plan->storage->rig->gpu;
     const unsigned steps = method->replayed, streams = be_pipeline_streams(plan);
     be_error ignored;
+    const bool signals = method->by_kernel && shortcut->spins && !answer_is_one_word(plan);
     method->replayed = 0;
+    if (signals && !shortcut->signal &&
+        BE_GPU(gpu, &ignored, allocate_host, &shortcut->signal, sizeof unwritten) != BE_OK)
+        return;
     if (BE_GPU(gpu, &ignored, graph_begin, gpu->streams[0]) != BE_OK)
         return;
     const bool whole = be_gpu_fork(gpu, streams, &ignored) == BE_OK &&
                        enqueue_steps(plan, *route, steps, &ignored) == BE_OK,
-               joined = be_gpu_join(gpu, streams, &ignored) == BE_OK;
+               joined = be_gpu_join(gpu, streams, &ignored) == BE_OK &&
+                        (!signals || BE_GPU(gpu, &ignored, launch_signal, shortcut->signal,
+                                            gpu->streams[0]) == BE_OK);
     void *graph;
     if (BE_GPU(gpu, &ignored, graph_end, gpu->streams[0], &graph) != BE_OK)
         return;
@@ -141,17 +155,19 @@ static be_status launch(const be_method *method, const be_route *route, const be
     return enqueue_steps(plan, *route, BE_STEP_OUT & ~method->replayed, error);
 }
 
-/* A partial that arrives in one store shows before the stream reports its end. The stream is still
- * asked if that takes long, which is also how a failed kernel comes to light. */
-static be_status call(const be_method *method, const be_route *route, be_plan *plan, bool spins,
-                      be_error *error) {
-    const be_storage *storage = plan->storage;
-    atomic_uint_least64_t *watched = NULL;
-    if (storage->workload->partial_is_word && plan->gpu_partials && plan->split.parts == 1 &&
-        !storage->output_bytes && spins) {
-        watched = (atomic_uint_least64_t *)plan->gpu_partials;
+/* The word that the call writes last, if there is one and the caller spins. */
+static void *last_word(const be_shortcut *shortcut, const be_method *method, const be_plan *plan) {
+    if (shortcut->spins && answer_is_one_word(plan))
+        return plan->gpu_partials;
+    return method->by_kernel && method->graph ? shortcut->signal : NULL;
+}
+
+/* A word in host memory shows before the stream reports its end. The stream is still asked if that
+ * takes long, which is also how a failed kernel comes to light. */
+static be_status call(const be_method *method, const be_route *route, be_plan *plan,
+                      atomic_uint_least64_t *watched, be_error *error) {
+    if (watched)
         atomic_store_explicit(watched, unwritten, memory_order_relaxed);
-    }
     const be_status status = launch(method, route, plan, error);
     bool arrived = false;
     for (be_spin spin = {.limit_ns = watch_ns};
@@ -194,8 +210,8 @@ be_status be_shortcut_run(be_shortcut *shortcut, be_plan *plan, be_error *error)
     const be_route route = route_of(shortcut, method);
     /* The first call is plain, and loads the kernel, which must not happen inside a recording. */
     if (method->replayed && !method->graph && !shortcut->calls_to_record)
-        record(method, &route, plan);
-    BE_TRY(call(method, &route, plan, shortcut->spins, error));
+        record(shortcut, method, &route, plan);
+    BE_TRY(call(method, &route, plan, last_word(shortcut, method, plan), error));
     if (plan->settling)
         learn(shortcut, plan, method, be_since_ns(start_ns));
     return BE_OK;

@@ -24,6 +24,7 @@ typedef struct be_shortcut {
     void *buffers[BE_MAX_BUFFERS]; /* those that the graphs were recorded for */
     void *mapped[BE_MAX_BUFFERS];  /* what the kernels get if nothing is copied */
     unsigned calls_to_record;      /* more calls on the same buffers, before a graph is worth it */
+    void *signal; /* NULL, or the word that a graph with copies by kernels clears at its end */
 } be_shortcut;
 
 /* The route has no stage. The shortcut starts as zeros. */
