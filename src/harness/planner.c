@@ -114,18 +114,21 @@ be_status be_configs_list(const be_machine *machine, const be_problem *problem,
     return BE_OK;
 }
 
-/* A lone caller gains no time by giving up its CPU. */
+/* A lone caller gains no time by giving up its CPU, and its plan finds its own shortcut. Among
+ * many, the shortcut that is fastest for one may be slower for all than plain launches. */
 void be_configs_vary_calls(const be_workload *workload, be_pattern pattern, const be_config *plain,
                            be_configs *variants) {
     const unsigned tunes = be_executor_of(plain)->tunes;
+    const bool crowded = pattern.callers > 1 && plain->streams == 1;
     be_config config = *plain;
     config.launch = be_launch_names[BE_LAUNCH_GRAPH];
     if (tunes & BE_TAKES_LAUNCH && workload->same_launches && be_config_locks(plain))
         be_configs_add(variants, config);
+    config.launch = be_launch_names[BE_LAUNCH_PLAIN];
+    if (crowded && be_config_has(plain, BE_TAKES_LAUNCH))
+        be_configs_add(variants, config);
     config = *plain;
-    for (int sleeps = 0;
-         sleeps < 2 && tunes & BE_TAKES_WAIT && pattern.callers > 1 && plain->streams == 1;
-         sleeps++) {
+    for (int sleeps = 0; sleeps < 2 && tunes & BE_TAKES_WAIT && crowded; sleeps++) {
         config.wait = be_wait_names[sleeps ? BE_WAIT_SLEEP : BE_WAIT_YIELD];
         be_configs_add(variants, config);
     }

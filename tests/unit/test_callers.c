@@ -3,6 +3,7 @@
 #include "experiments/feeders/records.h"
 #include "experiments/lab/kernels.h"
 #include "harness/crew.h"
+#include "harness/planner.h"
 #include "harness/race.h"
 #include "kernels/workloads.h"
 #include "report/callers.h"
@@ -218,6 +219,25 @@ static void the_feeders_go_through_every_way(void **state) {
     be_journal_close(&journal);
 }
 
+static int plain_variants(be_config config, unsigned callers) {
+    be_configs variants = {0};
+    be_configs_vary_calls(&be_workload_polynomial, (be_pattern){.callers = callers}, &config,
+                          &variants);
+    int count = 0;
+    for (size_t i = 0; i < variants.count; i++)
+        count += be_launching_of(&variants.at[i]) == BE_LAUNCH_PLAIN;
+    return count;
+}
+
+static void a_crowd_also_tries_plain_launches(void **state) {
+    const be_config small = BE_CONFIG(BE_TAKES_STREAMS, .streams = 1);
+    assert_int_equal(plain_variants(small, 16), 1);
+    assert_int_equal(plain_variants(BE_CONFIG(BE_NEEDS_DEVICE_DATA, 0), 16), 1);
+    assert_int_equal(plain_variants(small, 1), 0);
+    assert_int_equal(plain_variants(BE_CONFIG(BE_TAKES_STREAMS, .streams = 4), 16), 0);
+    assert_int_equal(plain_variants(BE_CONFIG(BE_ON_BOTH, .threads = 2, .streams = 1), 16), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trial_keeps_the_fastest_in_spite_of_cold_calls_and_spikes),
@@ -229,6 +249,7 @@ int main(void) {
         cmocka_unit_test(every_executor_runs_for_several_callers),
         cmocka_unit_test(each_callers_answer_is_checked),
         cmocka_unit_test(throughput_and_latency_can_choose_differently),
+        cmocka_unit_test(a_crowd_also_tries_plain_launches),
         cmocka_unit_test(the_feeders_go_through_every_way),
     };
     return cmocka_run_group_tests(tests, rig_set_up, rig_tear_down);
