@@ -74,6 +74,6 @@ void be_present_threads(be_section *section) {
     section->recommends = section->has_all_times = true;
     for (size_t i = 0; i < BE_COUNT(cases); i++)
         present_case(section, i);
-    be_remark(section,
-              "the advice is the fewest threads that are not clearly slower than the fastest");
+    be_remark(section, "the advice is the fewest threads that are not clearly slower than the "
+                       "fastest, and within a quarter of it");
 }

@@ -14,7 +14,7 @@ static const char terms[] =
     "<dt>stream<dd>a queue of copies and kernels on the GPU. Several overlap their work\n"
     "<dt>compact, scatter<dd>threads pinned to neighbouring cores, or spread over the NUMA nodes\n"
     "<dt>pinned, pageable<dd>host memory that is page-locked for fast copies, and ordinary memory "
-    "that is staged through such. <i>Pageable-plain</i> is left to cudaMemcpy\n"
+    "that is staged through such. <em>Pageable-plain</em> is left to cudaMemcpy\n"
     "<dt>cold GPU<dd>a whole process, with CUDA's start-up\n"
     "<dt>resident, hybrid<dd>the data is on the GPU already; the CPU and the GPU share a job\n"
     "<dt>one-off costs<dd>creating the pool, starting CUDA, device memory and page-locking\n"

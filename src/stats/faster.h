@@ -36,7 +36,8 @@ typedef struct be_timing {
 double be_resources(const be_config *config);
 
 /* The index of the one to use, among at least one: going down from the fastest until one is slower
- * than it, the one that occupies least. */
+ * than it, the one that occupies least. All but a lone thread must also come within a quarter of
+ * the fastest. */
 size_t be_recommend(const be_timing *timings, size_t count);
 
 #endif

@@ -1,6 +1,7 @@
 /* Noticing a disturbed machine, and withholding what it cannot support. All figures are made up. */
 #include "experiments/experiment.h"
 #include "report/section.h"
+#include "stats/faster.h"
 #include "tests/support/support.h"
 
 /* Whether the second of two readings, a second apart, counts as disturbed. */
@@ -160,6 +161,23 @@ static void noise_does_not_choose_a_placement(void **state) {
     assert_non_null(strstr(advice_for(600, 340).text, "4 threads with --pin scatter"));
 }
 
+/* Against 16 threads that take 100 and 500 ns by turns, and so tie with anything in between. */
+static unsigned threads_advised(be_config rival, double rival_ns) {
+    be_measurement both[2] = {{.config = {"pool", .threads = 16}, .samples.count = 8},
+                              {.config = rival, .samples.count = 8}};
+    for (size_t round = 0; round < 8; round++)
+        both[0].samples.ns[round] = round % 2 ? 100 : 500, both[1].samples.ns[round] = rival_ns;
+    const be_timing timings[] = {{&both[0].config, 300, &both[0]},
+                                 {&both[1].config, rival_ns, &both[1]}};
+    return timings[be_recommend(timings, 2)].config->threads;
+}
+
+static void noise_does_not_excuse_a_far_slower_config(void **state) {
+    assert_int_equal(threads_advised((be_config){"pool", .threads = 4}, 360), 4);
+    assert_int_equal(threads_advised((be_config){"pool", .threads = 4}, 450), 16);
+    assert_int_equal(threads_advised((be_config){"serial", .threads = 1}, 450), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quota_steal_and_neighbours_disturb_but_our_own_load_does_not),
@@ -168,6 +186,7 @@ int main(void) {
         cmocka_unit_test(a_verdict_cut_short_by_disturbance_says_so),
         cmocka_unit_test(figures_from_disturbed_rows_are_marked),
         cmocka_unit_test(noise_does_not_choose_a_placement),
+        cmocka_unit_test(noise_does_not_excuse_a_far_slower_config),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
