@@ -32,7 +32,7 @@ $(BUILD)/%.cu.o: %.cu $(BUILD)/cuda.flags
 	$(call SAY,nvcc) $(NVCC) $(NVCC_FLAGS) -MMD -MP -c -o $@ $<
 
 # It is loaded into other people's programs, so it takes none of CFLAGS, such as a sanitizer.
-$(BUILD)/probe.so: src/tune/command/probe.preload.c src/tune/command/probe.h src/stats/regions.h $(BUILD)/c.flags
+$(BUILD)/probe.so: src/tune/command/probe.preload.c src/tune/command/probe.h src/base/clock.h src/stats/regions.h $(BUILD)/c.flags
 	$(call SAY,cc  ) $(CC) -std=c11 -D_GNU_SOURCE $(INCLUDES) $(WARNINGS) $(GCC_ONLY) -O2 -s -shared -fPIC -o $@ $< -ldl
 
 $(BUILD)/src/tune/command/regions.c.o: $(BUILD)/probe.so

@@ -2,10 +2,10 @@
 #ifndef BE_TUNE_COMMAND_PROBE_H
 #define BE_TUNE_COMMAND_PROBE_H
 
+#include "base/clock.h"
 #include "stats/regions.h"
 
 #include <stdatomic.h>
-#include <time.h>
 
 #define BE_PROBE_VARIABLE "BREAKEVEN_REGIONS"
 
@@ -45,9 +45,7 @@ static inline uint64_t be_ticks(void) {
 }
 #else
 static inline uint64_t be_ticks(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return (uint64_t)be_now_ns();
 }
 #endif
 
