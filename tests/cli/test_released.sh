@@ -21,17 +21,23 @@ test_symbols_and_the_soname_remain() {
     has out "[libbreakeven.so.0]"
 }
 
-test_an_old_program_runs_as_built_and_when_rebuilt() {
+# runs_as_before VERSION PROFILE
+runs_as_before() {
     local headers
-    for headers in "$RELEASED/0.1/include" "$ROOT/include"; do
-        build_program -I"$headers" "$RELEASED/program.c" -o program
-        ./program "$PROFILE" | diff - "$RELEASED/0.1/program"
+    for headers in "$RELEASED/$1/include" "$ROOT/include"; do
+        build_program -I"$headers" "$RELEASED/program-$1.c" -o program
+        ./program "$2" | diff - "$RELEASED/$1/program"
     done
+}
+
+test_old_programs_run_as_built_and_when_rebuilt() {
+    runs_as_before 0.1 "$PROFILE"
+    runs_as_before 0.2 "$PROFILE_2"
 }
 
 test_an_old_plugin_runs_as_built_and_when_rebuilt() {
     local headers executor
-    for headers in "$RELEASED/0.1/include" "$ROOT/include"; do
+    for headers in "$RELEASED"/*/include "$ROOT/include"; do
         cc -shared -fPIC -I"$headers" "$RELEASED/plugin.c" -o old.so
         for executor in serial "spawn --threads 3" "pool --threads 3" "pool --chunk 7"; do
             # shellcheck disable=SC2086 # the executor comes with its options

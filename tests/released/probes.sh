@@ -3,6 +3,10 @@
 # printed, and every later one must print at least those lines.
 RESULTS=$ROOT/tests/fixtures/results-v1.jsonl
 PROFILE=$ROOT/tests/fixtures/profile-v1.json
+PROFILE_2=$ROOT/tests/fixtures/profile-v2.json
+
+# unpack NAME: a stored run of format 2, into a folder of that name.
+unpack() { mkdir -p "$1" && gzip -dc "$ROOT/tests/fixtures/$1-v2.jsonl.gz" >"$1/results.jsonl"; }
 
 probe_options() {
     local command
@@ -15,7 +19,7 @@ probe_options() {
 # keys NAME: the paths in the JSON on standard input, but for those that depend on the machine.
 keys() {
     jq -r --arg name "$1" 'paths | "\($name) \(map(if type == "number" then "[]" else "." + . end) | join(""))"' |
-        grep -vE '\.(flagged|warnings|caches|notes|plots)\[\]|\.(phases|one_off)_ns\.' | sort -u
+        grep -vE '\.(flagged|warnings|caches|notes|plots)\[\]|\.(phases|one_off)_ns\.|\.two_speeds' | sort -u
 }
 
 probe_keys() {
@@ -37,6 +41,12 @@ probe_keys() {
     breakeven export . --format gbench | keys gbench
     breakeven export . --format csv | sed -n 1p | tr , '\n' | cat -n
     breakeven export . --format csv --samples | sed -n 1p | tr , '\n' | cat -n
+    breakeven sweep reduce --sizes 1k --executors pool --threads 2 --callers 1,2 --no-gpu --json | keys callers
+    breakeven tune --knob k=1,2 --threads 1,2 --sizes 10,100 --metric '[0-9]+' --budget 1ms --allow-noise --json -- \
+        echo '{size}{k}' | keys knobs
+    breakeven advise polynomial --size 1M --profile "$PROFILE_2" --json | keys advise-2
+    unpack results
+    breakeven report results --json | keys report-2
 }
 
 probe_verdicts() {
@@ -55,4 +65,19 @@ probe_verdicts() {
         breakeven advise --ns-per-item 3 --bytes-per-item 8 --size $size --profile "$PROFILE" --json | jq -c '[.size, .label]'
     done
     breakeven export "$PROFILE" --format c | grep -E '^ *(\{"|if|return|static)'
+    verdicts_of_format_2
+}
+
+verdicts_of_format_2() {
+    unpack results && unpack command
+    breakeven report results --json | jq -c '.experiments[] | (., .fresh) | .workload as $name | .break_even[] |
+        [$name, .baseline, .challenger, .threads, .streams, .memory, .verdict, .size, .low, .high, .until, .withheld,
+         .largest_size, .repaid_after_calls, (.speedup_at_largest * 1000 | round)]'
+    breakeven report command --json | jq -c '.experiments[] | [.best, .ties, .runs, .best_command], .break_even[]
+        | if type == "object" then [.baseline, .challenger, .verdict, .size, .low, .high] else . end'
+    local size
+    for size in 1 1k 10k 100k 1M; do
+        breakeven advise polynomial --size $size --profile "$PROFILE_2" --json |
+            jq -c '[.size, .label, (.predicted_ns | round), .fresh.label, .openmp.num_threads]'
+    done
 }

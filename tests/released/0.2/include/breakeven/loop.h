@@ -1,0 +1,52 @@
+/* A parallel loop that needs no set-up, and stays serial wherever that is faster.
+ *
+ *     static be_loop loop = BE_LOOP_INIT("blur");
+ *     be_loop_for(&loop, count, fn, context);
+ *
+ * Each call site times some of its own calls, and chooses serial or a thread count for each class
+ * of sizes. It keeps trying the others now and then, and so follows a change in cost or load.
+ *
+ * Two variables are read at the first call:
+ *   BREAKEVEN_THREADS=N   use at most N threads
+ *   BREAKEVEN_REPORT=1    at exit, print to stderr what each site has found */
+#ifndef BREAKEVEN_LOOP_H
+#define BREAKEVEN_LOOP_H
+
+#include <breakeven/pool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Give it static storage: what it has learnt is kept until the program ends. */
+typedef struct be_loop {
+    const char *name; /* for the report; may be NULL */
+    void *state;      /* the library's */
+} be_loop;
+
+#define BE_LOOP_INIT(name)                                                                         \
+    { (name), NULL }
+
+/* Runs fn over [0, count), each item once, and returns when all of it is done.
+ *
+ * Where the ranges are cut, and who runs them, changes from call to call. So a worker may get
+ * several ranges or none, and a floating-point sum may differ in its last bits; a plan's does not.
+ * The caller is worker 0. <breakeven/pool.h> says what a range can count on.
+ *
+ * It may be called from several threads at once, from inside fn, and after fork(). All sites share
+ * one pool, which is made when one first needs it. A call that finds that busy runs serially, as
+ * worker 0, so per-worker scratch must belong to one call. With a NULL loop, or without memory or
+ * threads, it runs serially too. It is not for signal handlers.
+ *
+ * The pool's threads last as long as the process, so end that with exit or by returning from main,
+ * and not with pthread_exit in every thread. */
+void be_loop_for(be_loop *loop, uint64_t count, be_pool_fn *fn, void *context);
+
+/* Every worker number is below this, for the life of the process. */
+unsigned be_loop_workers(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
