@@ -5,6 +5,7 @@
 # make bench        race breakeven against its peers, into plots/local/bench/
 # make transfer     hold break-even points, advice and the loop against three stand-alone programs
 # make coverage     repeat one sweep eight times, and count how often its intervals hold
+# make search-benchmark  race the search against that of release 0.2, on simulated machines
 # make scale        time report, compare and export on a full run, and on ten times as much
 # make probe-cost   time what the probe of tune --regions adds to a region's call
 # make reference    draw the recorded GPU run of plots/reference/ into plots/local/reference/
@@ -26,7 +27,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage scale probe-cost reference lint clean
+.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark scale probe-cost reference lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -45,7 +46,7 @@ test:
 
 test-browser:
 	@scripts/install-packages build plot browser
-	+@$(AGAIN) all node_modules
+	+@$(AGAIN) all $(NODE_MODULES)
 	BUILD=$(BUILD) node --test tests/browser/report.test.js
 
 test-slurm:
@@ -71,18 +72,23 @@ bench:
 transfer:
 	@scripts/install-packages build test tbb
 	+@$(AGAIN) all transfer-programs
-	benchmarks/transfer/run $(BUILD) $(ARGS)
-	benchmarks/transfer/loop $(BUILD) $(ARGS)
+	experiments/benchmarks/transfer/run $(BUILD) $(ARGS)
+	experiments/benchmarks/transfer/loop $(BUILD) $(ARGS)
+
+search-benchmark:
+	@scripts/install-packages build test
+	+@$(AGAIN) all
+	experiments/benchmarks/search/run $(BUILD)
 
 coverage:
 	@scripts/install-packages build test
 	+@$(AGAIN) all
-	benchmarks/coverage/run $(BUILD) $(ARGS)
+	experiments/benchmarks/coverage/run $(BUILD) $(ARGS)
 
 scale:
 	@scripts/install-packages build plot test time
 	+@$(AGAIN) all
-	benchmarks/scale/run $(BUILD)
+	experiments/benchmarks/scale/run $(BUILD)
 
 # The file stands in for the probe's table, and takes no room.
 probe-cost:

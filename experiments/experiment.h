@@ -2,11 +2,11 @@
 #ifndef BE_EXPERIMENTS_EXPERIMENT_H
 #define BE_EXPERIMENTS_EXPERIMENT_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 #include "harness/bench.h"
 
-/* Default budgets. What they leave of 5 minutes and of 30 s is for drawing and for overruns. */
-enum { BE_SUITE_SECONDS = 284, BE_QUICK_SECONDS = 15 };
+/* Default budgets. What they leave of 3 minutes and of 30 s is for drawing and for overruns. */
+enum { BE_SUITE_SECONDS = 177, BE_QUICK_SECONDS = 27 };
 
 typedef struct be_experiment {
     const char *name;
@@ -16,8 +16,9 @@ typedef struct be_experiment {
     bool needs_gpu;
     bool on_request; /* no part of a full run */
     bool cpu_only;
-    bool once;                   /* one process measures it all, and not several in turn */
-    const be_workload *workload; /* set if it is the sweep of a workload, which needs no halves */
+    bool once; /* one process measures it all, and not several in turn */
+    const be_workload
+        *workload; /* set if it is the sweep of a workload, which needs no functions */
     /* The parameter that makes it the classic case. It and `items` hold unless the user gives the
      * workload an input or a parameter. */
     const char *classic;

@@ -1,10 +1,10 @@
 /* For each workload: from what size does each way of running it pay? */
 #include "experiments/experiment.h"
-#include "harness/planner.h"
-#include "harness/sweep.h"
+#include "subjects/workload/configs.h"
+#include "subjects/workload/sweep.h"
 
 be_status be_measure_sweep(const be_problem *problem, be_bench *bench, be_error *error) {
-    be_sweep sweep = {.problem = problem, .own_grid = true};
+    be_sweep sweep = {.problem = problem, .own_sizes = true};
     const uint64_t largest = be_problem_largest(problem);
     if (bench->quick)
         be_list_add_range(&sweep.sizes, be_ceil_div(largest, 1000000), be_ceil_div(largest, 10),

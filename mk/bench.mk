@@ -55,11 +55,11 @@ TRANSFER_CC = $(CC) -std=c11 -D_GNU_SOURCE -O3 -fopenmp -falign-loops=64 -Iinclu
 .PHONY: transfer-programs
 transfer-programs: $(TRANSFER) $(TRANSFER:=.so) $(if $(filter 1,$(TBB)),$(BUILD)/peers/onetbb.so)
 
-$(TRANSFER): $(BUILD)/transfer/%: benchmarks/transfer/%.c benchmarks/transfer/program.h $(BUILD)/libbreakeven.a
+$(TRANSFER): $(BUILD)/transfer/%: experiments/benchmarks/transfer/%.c experiments/benchmarks/transfer/program.h $(BUILD)/libbreakeven.a
 	$(call SAY,cc  ) $(TRANSFER_CC) -o $@ $< $(BUILD)/libbreakeven.a $(PUBLIC_LIBS)
 
-$(TRANSFER:=.so): $(BUILD)/transfer/%.so: benchmarks/transfer/%.c benchmarks/transfer/program.h $(BUILD)/libbreakeven.a
+$(TRANSFER:=.so): $(BUILD)/transfer/%.so: experiments/benchmarks/transfer/%.c experiments/benchmarks/transfer/program.h $(BUILD)/libbreakeven.a
 	$(call SAY,cc  ) $(TRANSFER_CC) -shared -fPIC -o $@ $< $(BUILD)/libbreakeven.a $(PUBLIC_LIBS)
 
-$(BUILD)/probe-cost: benchmarks/regions/probe.c $(BUILD)/src/base/median.c.o
+$(BUILD)/probe-cost: experiments/benchmarks/regions/probe.c $(BUILD)/src/base/median.c.o
 	$(call SAY,cc  ) $(COMPILE) -o $@ $< $(filter %.o,$^) -ldl -lm

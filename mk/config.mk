@@ -13,7 +13,7 @@ TBB := $(shell echo 'static_assert(TBB_VERSION_MAJOR >= 2021, "");' | \
          $(CXX) $(CPPFLAGS) -fsyntax-only -include tbb/version.h -xc++ - 2>/dev/null && echo 1)
 endif
 
-PACKAGES := hwloc jansson libdw libpng libjpeg
+PACKAGES := hwloc jansson libxxhash libdw libpng libjpeg
 comma := ,
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 # The run path lets a binary that was built against a module or a conda prefix start without it.

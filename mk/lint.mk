@@ -1,7 +1,7 @@
 # The linters. `make format` applies what check-format asks for.
 
-FORMATTED := $(shell find include src kernels experiments benchmarks tests docs -type f -not -path "tests/released/*/*" \
-               \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp' \))
+FORMATTED := $(shell find include src kernels experiments tests docs -name node_modules -prune -o -type f -not -path "tests/released/*/*" \
+               \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp' \) -print)
 TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,%/gpu/cuda.c),$(filter %.c,$(FORMATTED)))
 
 .PHONY: format check-format check-layers check-scripts check-js check-tidy
@@ -15,14 +15,16 @@ check-layers:
 	mk/check-layers
 
 check-scripts:
-	shellcheck -x .ci/* mk/check-layers mk/cuda-arch scripts/* benchmarks/*/run benchmarks/transfer/loop tests/run tests/slurm/cluster tests/*/*.sh
+	shellcheck -x .ci/* mk/check-layers mk/cuda-arch scripts/* experiments/benchmarks/*/run experiments/benchmarks/transfer/loop tests/run tests/slurm/cluster tests/*/*.sh
 
-node_modules: package-lock.json
-	npm ci --no-audit --no-fund && touch $@
+NODE_MODULES := tests/browser/node_modules
 
-check-js: node_modules
-	npx eslint src tests
-	npx tsc --allowJs --checkJs --strict --noEmit --target es2022 src/report/*.js
+$(NODE_MODULES): tests/browser/package-lock.json
+	npm ci --prefix tests/browser --no-audit --no-fund && touch $@
+
+check-js: $(NODE_MODULES)
+	$(NODE_MODULES)/.bin/eslint --config tests/browser/eslint.config.js src tests
+	$(NODE_MODULES)/.bin/tsc --allowJs --checkJs --strict --noEmit --target es2022 src/report/html/*.js
 
 check-tidy: $(TIDIED:%=$(BUILD)/%.tidy)
 

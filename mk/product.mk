@@ -32,11 +32,11 @@ $(BUILD)/%.cu.o: %.cu $(BUILD)/cuda.flags
 	$(call SAY,nvcc) $(NVCC) $(NVCC_FLAGS) -MMD -MP -c -o $@ $<
 
 # It is loaded into other people's programs, so it takes none of CFLAGS, such as a sanitizer.
-$(BUILD)/probe.so: src/tune/command/probe.preload.c src/tune/command/probe.h src/base/clock.h src/stats/regions.h $(BUILD)/c.flags
+$(BUILD)/probe.so: src/probe/openmp.preload.c src/probe/table.h src/base/clock.h $(BUILD)/c.flags
 	$(call SAY,cc  ) $(CC) -std=c11 -D_GNU_SOURCE $(INCLUDES) $(WARNINGS) $(GCC_ONLY) -O2 -s -shared -fPIC -o $@ $< -ldl
 
-$(BUILD)/src/tune/command/regions.c.o: $(BUILD)/probe.so
-$(BUILD)/src/tune/command/regions.c.o: private COMPILE += -Wa,-I$(BUILD)
+$(BUILD)/src/subjects/command/regions.c.o: $(BUILD)/probe.so
+$(BUILD)/src/subjects/command/regions.c.o: private COMPILE += -Wa,-I$(BUILD)
 
 # The assembler includes these, which the compiler's list of headers does not show.
-$(BUILD)/src/report/assets.c.o: $(wildcard plots/*.gp src/report/*.css src/report/*.js)
+$(BUILD)/src/report/assets.c.o: $(wildcard plots/*.gp src/report/html/*.css src/report/html/*.js)

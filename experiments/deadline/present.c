@@ -1,13 +1,12 @@
 #include "experiments/deadline/records.h"
-#include "report/lines.h"
-#include "report/palette.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
 #include "stats/model.h"
 
 #include <math.h>
 
 static const char *colour_of(int place) {
-    return place == GPU ? be_executor_with(BE_NEEDS_DEVICE_DATA)->colour
-                        : be_executor_with(BE_ON_CALLER)->colour;
+    return place == GPU ? be_executor_gpu_resident.colour : be_executor_serial.colour;
 }
 
 static void present_fit(be_section *section, int place, be_lines *chart) {

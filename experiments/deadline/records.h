@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_DEADLINE_RECORDS_H
 #define BE_EXPERIMENTS_DEADLINE_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 enum { SCALED, FITTED, CLOCKED, METHODS };
 enum { CPU, GPU, PLACES };

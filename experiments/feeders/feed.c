@@ -1,10 +1,10 @@
 #include "experiments/feeders/feed.h"
 
 #include "experiments/lab/kernels.h"
-#include "harness/solo.h"
 #include "kernels/variant.h"
 #include "kernels/workloads.h"
 #include "runtime/gpu/pipeline.h"
+#include "subjects/workload/solo.h"
 
 #include <stdlib.h>
 
@@ -26,13 +26,13 @@ be_status be_feeders_open(be_feeders *feeders, be_bench *bench, unsigned count, 
     *feeders = (be_feeders){.all = calloc(count, sizeof(feeder))};
     if (!feeders->all)
         return BE_NO_MEMORY(error);
-    BE_TRY(be_crew_open(&feeders->crew, bench->rig, count, error));
+    BE_TRY(be_caller_threads_open(&feeders->team, bench->rig, count, error));
     const be_config config =
-        BE_CONFIG(BE_TAKES_STREAMS, .streams = 1, .launch = be_launch_names[BE_LAUNCH_PLAIN]);
+        BE_CONFIG(&be_executor_gpu, .streams = 1, .launch = be_launch_names[BE_LAUNCH_PLAIN]);
     while (feeders->opened < count) {
         const be_problem problem =
             be_problem_of(&be_workload_polynomial, bench->seed + feeders->opened, bench->isa);
-        be_rig *rig = be_crew_rig(&feeders->crew, feeders->opened);
+        be_rig *rig = be_caller_threads_rig(&feeders->team, feeders->opened);
         feeder *next = &feeders->all[feeders->opened++];
         next->gpu = &rig->gpu;
         BE_TRY(be_solo_open(&next->solo, rig, &problem, items, config, error));
@@ -48,7 +48,7 @@ void be_feeders_close(be_feeders *feeders) {
                 own->gpu->api->graph_destroy(own->graphs[job]);
         be_solo_close(&own->solo);
     }
-    be_crew_close(&feeders->crew);
+    be_caller_threads_close(&feeders->team);
     free(feeders->all);
 }
 
@@ -81,7 +81,7 @@ static be_status step(void *context, unsigned member, uint64_t steps, double *el
     for (uint64_t i = 0; i < steps && feed->way != ON_THE_CPU; i++) {
         BE_TRY(feed->way == GRAPHS
                    ? BE_GPU(own->gpu, error, graph_launch, own->graphs[feed->job], own->own_stream)
-                   : enqueue(own, feed->job, feed->shift.jobs, error));
+                   : enqueue(own, feed->job, feed->concurrent.jobs, error));
         BE_TRY(be_gpu_await(own->gpu, 1, feed->wait, error));
     }
     return BE_OK;
@@ -115,27 +115,28 @@ static be_status leave(void *context, unsigned member, be_error *error) {
 }
 
 be_timed be_feed_timed(be_feed *feed, unsigned threads) {
-    feed->shift = (be_shift){.crew = &feed->feeders->crew,
-                             .callers = threads,
-                             .jobs = feed->way == BATCHES || feed->way == GRAPHS ? BATCH_JOBS : 1,
-                             .binds = true,
-                             .context = feed,
-                             .step = step,
-                             .enter = enter,
-                             .leave = leave};
-    return be_shift_timed(&feed->shift);
+    feed->concurrent =
+        (be_concurrent_calls){.team = &feed->feeders->team,
+                              .callers = threads,
+                              .jobs = feed->way == BATCHES || feed->way == GRAPHS ? BATCH_JOBS : 1,
+                              .binds = true,
+                              .context = feed,
+                              .step = step,
+                              .enter = enter,
+                              .leave = leave};
+    return be_concurrent_calls_timed(&feed->concurrent);
 }
 
 be_status be_feed_check(be_feed *feed, be_timed *timed, be_error *error) {
     feeder *all = feed->feeders->all;
-    for (unsigned i = 0; i < feed->shift.callers; i++)
+    for (unsigned i = 0; i < feed->concurrent.callers; i++)
         BE_TRY(be_drive_spoil(&all[i].solo.plan, error));
     BE_TRY(timed->enter(timed->self, error));
     const be_status status = timed->run(timed->self, 1, &(double){0}, error);
     timed->leave(timed->self);
     BE_TRY(status);
-    for (unsigned i = 0; i < feed->shift.callers; i++)
+    for (unsigned i = 0; i < feed->concurrent.callers; i++)
         BE_TRY(be_drive_judge(&all[i].solo.plan, error));
-    feed->shift.latencies = (be_latencies){0};
+    feed->concurrent.latencies = (be_latencies){0};
     return BE_OK;
 }

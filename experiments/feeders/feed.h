@@ -4,7 +4,7 @@
 #include "base/parse.h"
 #include "experiments/feeders/records.h"
 #include "harness/bench.h"
-#include "harness/crew.h"
+#include "subjects/workload/caller_threads.h"
 
 enum { MOST_THREADS = 32, MOST_COUNTS = 8 };
 
@@ -16,7 +16,7 @@ static inline unsigned be_last_count(const be_list *counts) {
 }
 
 typedef struct be_feeders {
-    be_crew crew;
+    be_caller_threads team;
     unsigned opened;
     struct be_feeder *all;
 } be_feeders;
@@ -30,13 +30,13 @@ typedef struct be_feed {
     be_feeders *feeders;
     int job, way;
     be_wait wait;
-    be_shift shift;
+    be_concurrent_calls concurrent;
 } be_feed;
 
 /* So many of the feeders at work. The feed must stay where it is. */
 be_timed be_feed_timed(be_feed *feed, unsigned threads);
 
-/* One turn on poisoned output, after which each feeder's polynomial must be right. */
+/* One sample on poisoned output, after which each feeder's polynomial must be right. */
 be_status be_feed_check(be_feed *feed, be_timed *timed, be_error *error);
 
 be_measurer be_measure_queues;

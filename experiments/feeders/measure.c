@@ -1,7 +1,7 @@
 #include "experiments/feeders/feed.h"
-#include "harness/probe.h"
-#include "harness/race.h"
+#include "harness/process/gpu_probe.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/race.h"
 
 #include <stdlib.h>
 
@@ -28,7 +28,7 @@ static be_status hold(table *t, be_bench *bench, double budget_ns, be_error *err
             t->timed[i].status = be_feed_check(&t->feeds[i], &t->timed[i], &t->timed[i].error);
     be_bench_sample(bench, t->timed, t->count, budget_ns);
     for (size_t i = 0; i < t->count; i++) {
-        be_shift_describe(&t->feeds[i].shift, &t->records[i]);
+        be_concurrent_calls_describe(&t->feeds[i].concurrent, &t->records[i]);
         t->records[i].queues = be_gpu_queues();
         BE_TRY(be_bench_record(bench, &t->timed[i], &t->records[i], error));
     }
@@ -106,10 +106,10 @@ static be_status measure_cpu(be_bench *bench, double budget_ns, be_error *error)
     for (const uint64_t *callers = counts.values; callers < counts.values + counts.count;
          callers++) {
         const unsigned threads = bench->rig->machine.usable_cpus / (unsigned)*callers;
-        be_configs configs = {1, {BE_CONFIG(BE_ON_CALLER, 0)}, {false}};
+        be_configs configs = {1, {BE_CONFIG(&be_executor_serial, 0)}, {false}};
         if (threads > 1)
             be_configs_add(&configs,
-                           BE_CONFIG(BE_ON_PLACED_THREADS, .threads = threads, .pin = bench->pin));
+                           BE_CONFIG(&be_executor_pool, .threads = threads, .pin = bench->pin));
         const be_text group = be_textf("callers:%u", (unsigned)*callers);
         bench->pattern.callers = (unsigned)*callers;
         for (size_t i = 0; i < BE_COUNT(sizes); i++)

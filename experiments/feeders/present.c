@@ -1,8 +1,8 @@
 #include "experiments/feeders/records.h"
-#include "report/callers.h"
-#include "report/lines.h"
-#include "report/palette.h"
-#include "report/verdicts.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
+#include "report/sections/callers.h"
+#include "report/sections/verdicts.h"
 #include "runtime/gpu/gpu.h"
 #include "stats/pairs.h"
 

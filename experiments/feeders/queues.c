@@ -1,28 +1,28 @@
 /* CUDA reads its count of hardware queues once, so each sample of one takes a fresh process. */
 #include "experiments/feeders/feed.h"
-#include "harness/probe.h"
+#include "harness/process/gpu_probe.h"
 #include "harness/start_up.h"
 
 #include <stdlib.h>
 
 enum { CASES = BE_COUNT(queue_cases) };
 
-typedef struct queue_turn {
+typedef struct queue_sample {
     double job_ns, median_ns, p99_ns;
-} queue_turn;
+} queue_sample;
 
 typedef struct queue_trial {
     be_bench *bench;
     const char *count;
     size_t rounds;
-    queue_turn turns[BE_MAX_SAMPLES][CASES * MOST_COUNTS];
+    queue_sample taken[BE_MAX_SAMPLES][CASES * MOST_COUNTS];
 } queue_trial;
 
 /* The process ends at once, so nothing is closed. */
 static be_status feed_with_queues(void *context, void *reply, be_error *error) {
     const queue_trial *trial = context;
     const be_list counts = be_feeder_counts(trial->bench);
-    queue_turn *turns = reply;
+    queue_sample *taken = reply;
     be_feeders feeders;
     setenv(BE_QUEUES_VARIABLE, trial->count, 1);
     BE_TRY(be_feeders_open(&feeders, trial->bench, be_last_count(&counts), REAL_ITEMS, error));
@@ -31,10 +31,10 @@ static be_status feed_with_queues(void *context, void *reply, be_error *error) {
         be_feed feed = {.feeders = &feeders, .job = c->job, .way = c->way};
         const be_timed timed = be_feed_timed(&feed, (unsigned)counts.values[i % counts.count]);
         BE_TRY(timed.enter(timed.self, error));
-        BE_TRY(be_shift_turn(&feed.shift, &turns[i].job_ns, error));
+        BE_TRY(be_concurrent_calls_sample(&feed.concurrent, &taken[i].job_ns, error));
         timed.leave(timed.self);
-        turns[i].median_ns = be_latencies_at(&feed.shift.latencies, 0.5);
-        turns[i].p99_ns = be_latencies_at(&feed.shift.latencies, 0.99);
+        taken[i].median_ns = be_latencies_at(&feed.concurrent.latencies, 0.5);
+        taken[i].p99_ns = be_latencies_at(&feed.concurrent.latencies, 0.99);
     }
     return BE_OK;
 }
@@ -42,14 +42,14 @@ static be_status feed_with_queues(void *context, void *reply, be_error *error) {
 static be_status run_with_queues(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
     (void)calls;
     queue_trial *trial = self;
-    queue_turn *turns = trial->turns[trial->rounds++];
+    queue_sample *taken = trial->taken[trial->rounds++];
     BE_TRY(be_gpu_fresh(&trial->bench->rig->gpu,
                         &(be_child){.body = feed_with_queues,
                                     .context = trial,
-                                    .reply = turns,
-                                    .reply_bytes = sizeof *trial->turns},
+                                    .reply = taken,
+                                    .reply_bytes = sizeof *trial->taken},
                         error));
-    *elapsed_ns = turns->job_ns;
+    *elapsed_ns = taken->job_ns;
     return BE_OK;
 }
 
@@ -58,7 +58,7 @@ static be_status record_queues(const queue_trial *trial, be_timed *timed, be_err
     for (size_t i = 0; i < (timed->status == BE_OK ? CASES * counts.count : 1); i++) {
         const uint64_t threads = counts.values[i % counts.count];
         for (size_t round = 0; round < timed->samples.count; round++)
-            timed->samples.ns[round] = trial->turns[round][i].job_ns;
+            timed->samples.ns[round] = trial->taken[round][i].job_ns;
         BE_TRY(
             be_bench_record(trial->bench, timed,
                             &(be_measurement){.group = queue_cases[i / counts.count].group,
@@ -66,8 +66,8 @@ static be_status record_queues(const queue_trial *trial, be_timed *timed, be_err
                                               .size = threads,
                                               .callers = (unsigned)threads,
                                               .queues = (unsigned)strtoul(trial->count, NULL, 10),
-                                              .call_median_ns = trial->turns[0][i].median_ns,
-                                              .call_p99_ns = trial->turns[0][i].p99_ns},
+                                              .call_median_ns = trial->taken[0][i].median_ns,
+                                              .call_p99_ns = trial->taken[0][i].p99_ns},
                             error));
     }
     return BE_OK;

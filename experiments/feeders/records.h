@@ -1,7 +1,7 @@
 /* How many host threads should feed the GPU, and how? */
 #ifndef BE_EXPERIMENTS_FEEDERS_RECORDS_H
 #define BE_EXPERIMENTS_FEEDERS_RECORDS_H
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 #include "runtime/config.h"
 
 enum { EMPTY_KERNEL, SHORT_KERNEL, REAL_JOB, JOBS };

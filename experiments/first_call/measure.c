@@ -1,11 +1,11 @@
 #include "base/clock.h"
 #include "experiments/first_call/records.h"
-#include "harness/solo.h"
 #include "harness/start_up.h"
-#include "harness/verify.h"
 #include "kernels/workloads.h"
 #include "runtime/gpu/mirror.h"
 #include "runtime/gpu/pipeline.h"
+#include "subjects/workload/solo.h"
+#include "subjects/workload/verify.h"
 
 #include <stdlib.h>
 
@@ -42,7 +42,7 @@ static be_status time_warm_kernels(be_plan *plan, double *ns, be_error *error) {
 static be_status in_fresh_process(void *context, size_t order, double *ns, be_error *error) {
     be_dataset *data = context;
     const be_config config =
-        BE_CONFIG(BE_TAKES_STREAMS, .memory = be_memory_names[BE_MEMORY_PLAIN]);
+        BE_CONFIG(&be_executor_gpu, .memory = be_memory_names[BE_MEMORY_PLAIN]);
     be_plan plan;
     data->helpers = NULL; /* threads do not survive a fork */
     show_only(&data->storage.rig->gpu);
@@ -69,8 +69,9 @@ static be_status race_orders(be_bench *bench, be_solo *cpu, be_error *error) {
                                .lap_count = READINGS,
                                .exit_lap = EXIT,
                                .like = {.size = cpu->data.storage.job.size, .verified = true}};
-    return be_race_start_ups(bench, &fresh,
-                             be_bench_study_left_ns(bench, 0) / be_bench_processes(bench), error);
+    return be_race_start_ups(
+        bench, &fresh,
+        fmax(0, -be_since_ns(bench->replica.study_deadline_ns)) / be_bench_processes(bench), error);
 }
 
 /* The CPU's answer meets the slow reference once, and the fresh processes compare theirs with it.
@@ -81,7 +82,7 @@ be_status be_measure_first_call(be_bench *bench, be_error *error) {
     be_solo cpu;
     be_status status = be_solo_open(&cpu, bench->rig, &problem,
                                     bench->quick ? 1000000 : problem.workload.default_size,
-                                    BE_CONFIG(BE_ON_CALLER, 0), error);
+                                    BE_CONFIG(&be_executor_serial, 0), error);
     if (status == BE_OK)
         status = race_orders(bench, &cpu, error);
     be_solo_close(&cpu);

@@ -1,6 +1,6 @@
 #include "experiments/first_call/records.h"
-#include "report/palette.h"
-#include "report/rows.h"
+#include "report/plot/palette.h"
+#include "report/plot/rows.h"
 
 static double median_of(const be_section *section, int order, int reading) {
     const be_measurement *m = be_study_find(section->study, order_names[order], names[reading]);

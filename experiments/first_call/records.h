@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_FIRST_CALL_RECORDS_H
 #define BE_EXPERIMENTS_FIRST_CALL_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 enum { MALLOC, EVENT, SET_DEVICE, COMPUTE, EXIT, STEPS, WHOLE = STEPS, KERNEL, LAUNCH, READINGS };
 enum { ORDERS = 3 };

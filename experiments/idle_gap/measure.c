@@ -1,6 +1,6 @@
 #include "experiments/idle_gap/records.h"
-#include "harness/race.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/race.h"
 
 static const double gaps_ns[] = {1e3, 1e4, 3e4, 1e5, 3e5, 1e6, 3e6, 1e7};
 
@@ -12,8 +12,8 @@ be_status be_measure_idle_gap(be_bench *bench, be_error *error) {
         return BE_FAIL(error, BE_UNAVAILABLE, "a pool needs two CPUs to have a worker that waits");
     be_configs configs = {0};
     for (be_wait wait = 0; wait <= BE_WAIT_JOIN; wait++)
-        be_configs_add(&configs, BE_CONFIG(BE_ON_PLACED_THREADS, .threads = threads,
-                                           .pin = bench->pin, .wait = be_wait_names[wait]));
+        be_configs_add(&configs, BE_CONFIG(&be_executor_pool, .threads = threads, .pin = bench->pin,
+                                           .wait = be_wait_names[wait]));
     const size_t count = BE_COUNT(gaps_ns) - bench->quick;
     for (size_t i = 0; i < count; i += 1 + bench->quick) {
         const be_text group = be_textf("%.0f", gaps_ns[i]);

@@ -1,6 +1,6 @@
 #include "experiments/idle_gap/records.h"
-#include "report/lines.h"
-#include "report/palette.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,8 +14,7 @@ static double cpus_burnt(const be_measurement *m) {
 void be_present_idle_gap(be_section *section) {
     static const char *const names[BE_WAITS] = {"default: sleep, and wake in time", "always spin",
                                                 "always sleep", "be_pool_for: spin, then sleep"};
-    const char *const colours[] = {be_executor_with(BE_ON_PLACED_THREADS)->colour, BE_ROSE,
-                                   BE_OLIVE, BE_WINE};
+    const char *const colours[] = {be_executor_pool.colour, BE_ROSE, BE_OLIVE, BE_WINE};
     json_t *rows = be_table(section, "An empty call",
                             "after a pause of\tworkers\tmedian (95% interval)\tCPUs kept busy");
     section->has_all_times = true;

@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_IDLE_GAP_RECORDS_H
 #define BE_EXPERIMENTS_IDLE_GAP_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 be_measurer be_measure_idle_gap;
 be_presenter be_present_idle_gap;

@@ -1,8 +1,8 @@
 #include "experiments/lab/balance.h"
 
-#include "harness/solo.h"
 #include "kernels/polynomial/polynomial.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/solo.h"
 
 #include <math.h>
 
@@ -26,7 +26,7 @@ be_status be_balanced_polynomial(be_bench *bench, uint64_t size, be_problem *pro
     *degree = 2048; /* high enough that the kernel's time is in proportion to it */
     be_solo solo;
     be_status status = be_solo_open(&solo, bench->rig, problem, size,
-                                    BE_CONFIG(BE_TAKES_STREAMS, .streams = 1), error);
+                                    BE_CONFIG(&be_executor_gpu, .streams = 1), error);
     if (status == BE_OK)
         status = copy_over_kernel(&solo.plan, &ratio, error);
     be_solo_close(&solo);

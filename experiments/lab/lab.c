@@ -1,6 +1,6 @@
 #include "experiments/lab/lab.h"
 
-#include "harness/probe.h"
+#include "harness/process/gpu_probe.h"
 #include "kernels/variant.h"
 
 static be_status open_gpu(be_lab *lab, be_error *error) {

@@ -1,4 +1,4 @@
-/* The GPU as the classic cases use it: one stream, two timed events and a notebook. */
+/* The GPU as the classic cases use it: one stream, two timed events and a shared state. */
 #ifndef BE_EXPERIMENTS_LAB_LAB_H
 #define BE_EXPERIMENTS_LAB_LAB_H
 

@@ -57,9 +57,9 @@ static be_lesson_job *add_case(lesson *l, const char *label, uint64_t size, be_p
     return &t->job;
 }
 
-/* Workers spin throughout a turn, so that waking them is no part of a lesson. With more than one a
- * CPU they sleep. They are pinned even then, or the scheduler may wake two on one CPU while another
- * idles. */
+/* Workers spin throughout a sample, so that waking them is no part of a lesson. With more than one
+ * a CPU they sleep. They are pinned even then, or the scheduler may wake two on one CPU while
+ * another idles. */
 static be_status hold(be_bench *bench, void (*fill)(lesson *l), unsigned threads_a_cpu,
                       be_error *error) {
     const unsigned cpus = BE_MIN(bench->rig->machine.usable_cpus, BE_LESSON_CPUS);

@@ -1,6 +1,6 @@
 #include "experiments/lessons/records.h"
-#include "report/lines.h"
-#include "report/palette.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
 #include "stats/model.h"
 #include "stats/pairs.h"
 

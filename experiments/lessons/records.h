@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_LESSONS_RECORDS_H
 #define BE_EXPERIMENTS_LESSONS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 /* A measurement's label is one of its lesson's series, and its size is what the lesson varies. The
  * fact "threads" is the most that had a CPU each. */

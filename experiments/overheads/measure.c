@@ -2,13 +2,13 @@
 #include "experiments/overheads/records.h"
 #include "experiments/overheads/rungs.h"
 #include "experiments/startup/records.h"
-#include "harness/race.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/race.h"
 
-static be_status record(be_bench *bench, const be_timed *timed, const char *label, unsigned payer,
-                        be_error *error) {
-    be_measurement measurement = {
-        .label = label, .config = {.executor = be_executor_with(payer)->name, .pin = BE_PIN_NONE}};
+static be_status record(be_bench *bench, const be_timed *timed, const char *label,
+                        const be_executor *payer, be_error *error) {
+    be_measurement measurement = {.label = label,
+                                  .config = {.executor = payer->name, .pin = BE_PIN_NONE}};
     return be_bench_record(bench, timed, &measurement, error);
 }
 
@@ -36,7 +36,7 @@ static be_status measure_yardstick(be_bench *bench, double budget_ns, be_error *
     be_problem problem;
     BE_TRY(be_bench_problem(bench, &be_workload_determinant, &problem, error));
     be_configs configs = {0};
-    be_configs_add(&configs, BE_CONFIG(BE_ON_CALLER, .pin = bench->pin));
+    be_configs_add(&configs, BE_CONFIG(&be_executor_serial, .pin = bench->pin));
     be_race race = {
         .problem = &problem, .size = 500, .group = yardstick_group, .budget_ns = budget_ns};
     return be_race_run(bench, &race, &configs, error);
@@ -58,7 +58,7 @@ static be_status measure_context(be_bench *bench, be_error *error) {
     for (size_t i = 0; i < both.samples.count; i++)
         both.samples.ns[i] += context->samples.ns[i];
     bench->races++;
-    return record(bench, &both, context_label, BE_NEEDS_NEW_PROCESS, error);
+    return record(bench, &both, context_label, &be_executor_gpu_cold, error);
 }
 
 static be_status measure_gpu(be_bench *bench, be_props *props, be_error *error) {

@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_OVERHEADS_RECORDS_H
 #define BE_EXPERIMENTS_OVERHEADS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 static const char yardstick_group[] = "yardstick", context_label[] = "start the CUDA context";
 

@@ -15,9 +15,9 @@ typedef struct be_props {
 } be_props;
 
 typedef struct be_rung {
-    const char *label; /* # stands for the pool's size */
-    unsigned payer;    /* the traits of the executor that has this cost */
-    be_timed timed;    /* self is set to the props */
+    const char *label;        /* # stands for the pool's size */
+    const be_executor *payer; /* the executor that has this cost */
+    be_timed timed;           /* self is set to the props */
 } be_rung;
 
 /* Both end with a NULL label. */

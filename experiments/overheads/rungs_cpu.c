@@ -91,18 +91,18 @@ static be_status create_pool(void *self, uint64_t calls, double *elapsed_ns, be_
 }
 
 const be_rung be_cpu_rungs[] = {
-    {"read the clock", BE_ON_CALLER, {.run = read_clock}},
+    {"read the clock", &be_executor_serial, {.run = read_clock}},
     {"dispatch to a spinning pool of #",
-     BE_ON_PLACED_THREADS,
+     &be_executor_pool,
      {.run = dispatch, .enter = enter_pool, .leave = leave_pool}},
     {"dispatch to a sleeping pool of #",
-     BE_ON_PLACED_THREADS,
+     &be_executor_pool,
      {.run = dispatch_asleep, .enter = enter_pool, .leave = leave_pool, .self_timed = true}},
-    {"create a thread", BE_CREATES_THREADS, {.run = create, .self_timed = true}},
-    {"join a thread just created", BE_CREATES_THREADS, {.run = join, .self_timed = true}},
-    {"load the topology, to place threads", BE_ON_PLACED_THREADS, {.run = load_topology}},
+    {"create a thread", &be_executor_spawn, {.run = create, .self_timed = true}},
+    {"join a thread just created", &be_executor_spawn, {.run = join, .self_timed = true}},
+    {"load the topology, to place threads", &be_executor_pool, {.run = load_topology}},
     {"create the threads of a pool of #",
-     BE_ON_PLACED_THREADS,
+     &be_executor_pool,
      {.run = create_pool, .self_timed = true}},
     {NULL, 0, {0}},
 };

@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "experiments/overheads/rungs.h"
-#include "harness/probe.h"
+#include "harness/process/gpu_probe.h"
 
 #include <stdlib.h>
 
@@ -90,11 +90,11 @@ static be_status lock(void *self, uint64_t calls, double *elapsed_ns, be_error *
 }
 
 const be_rung be_gpu_rungs[] = {
-    {"launch a kernel", BE_NEEDS_DEVICE_DATA, {.run = launch, .self_timed = true}},
-    {"launch a kernel and wait", BE_NEEDS_DEVICE_DATA, {.run = launch}},
-    {"launch a graph and wait", BE_NEEDS_DEVICE_DATA, {.run = launch_graph}},
-    {"copy 4 KiB to the GPU", BE_TAKES_STREAMS, {.run = copy}},
-    {"cudaMalloc 64 MiB", BE_TAKES_STREAMS, {.run = allocate, .self_timed = true}},
-    {"pin 64 MiB from malloc", BE_TAKES_STREAMS, {.run = lock, .self_timed = true}},
+    {"launch a kernel", &be_executor_gpu_resident, {.run = launch, .self_timed = true}},
+    {"launch a kernel and wait", &be_executor_gpu_resident, {.run = launch}},
+    {"launch a graph and wait", &be_executor_gpu_resident, {.run = launch_graph}},
+    {"copy 4 KiB to the GPU", &be_executor_gpu, {.run = copy}},
+    {"cudaMalloc 64 MiB", &be_executor_gpu, {.run = allocate, .self_timed = true}},
+    {"pin 64 MiB from malloc", &be_executor_gpu, {.run = lock, .self_timed = true}},
     {NULL, 0, {0}},
 };

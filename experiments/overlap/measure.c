@@ -1,8 +1,8 @@
 #include "base/clock.h"
 #include "experiments/lab/lab.h"
 #include "experiments/overlap/records.h"
-#include "harness/solo.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/solo.h"
 
 #include <math.h>
 
@@ -105,7 +105,7 @@ static be_status measure_in(be_lab *lab, be_error *error) {
     const be_problem problem = be_problem_of(&be_workload_determinant, bench->seed, bench->isa);
     be_solo host;
     be_status status =
-        be_solo_open(&host, bench->rig, &problem, BATCH, BE_CONFIG(BE_ON_CALLER, 0), error);
+        be_solo_open(&host, bench->rig, &problem, BATCH, BE_CONFIG(&be_executor_serial, 0), error);
     if (status == BE_OK)
         status = measure_orders(lab, &host.plan, error);
     be_solo_close(&host);

@@ -1,6 +1,6 @@
 #include "experiments/overlap/records.h"
-#include "report/palette.h"
-#include "report/rows.h"
+#include "report/plot/palette.h"
+#include "report/plot/rows.h"
 #include "stats/pairs.h"
 
 #include <math.h>

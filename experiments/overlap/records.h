@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_OVERLAP_RECORDS_H
 #define BE_EXPERIMENTS_OVERLAP_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 #include "runtime/gpu/api.h"
 
 enum { KERNEL_ALONE, HOST_ALONE, IN_TURN, AT_ONCE, ORDERS };

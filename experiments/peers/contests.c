@@ -1,10 +1,10 @@
 /* The targets. A speed-up below 1 allows us to be slower: "at most 1.5 × the floor" is 1 / 1.5. */
 #include "experiments/lab/balance.h"
 #include "experiments/peers/contest.h"
-#include "harness/child.h"
-#include "harness/planner.h"
+#include "harness/process/child.h"
 #include "kernels/polynomial/polynomial.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/configs.h"
 
 #define OURS(...) ((be_impl){.label = "breakeven", .config = BE_CONFIG(__VA_ARGS__)})
 
@@ -32,7 +32,7 @@ be_impl be_openmp_peer(bool llvm, const char *wait_policy, unsigned threads, con
     be_impl impl =
         be_library_peer(llvm ? "LLVM OpenMP" : "GNU OpenMP", llvm ? "openmp-llvm" : "openmp-gnu",
                         symbol, llvm ? "clang and libomp-dev" : "gcc", target);
-    impl.config = BE_CONFIG(BE_PRAGMA, .threads = threads);
+    impl.config = BE_CONFIG(&be_executor_openmp, .threads = threads);
     impl.wait_policy = wait_policy;
     return impl;
 }
@@ -68,31 +68,29 @@ static void plan_fork_join(be_contests *list, const be_bench *bench, unsigned th
     be_contest *c = be_contest_add(list, bench, be_textf("fork and join, %u threads", threads),
                                    &be_workload_empty, threads, threads);
     const double lead = threads >= 16 ? 2 : 1;
-    be_contest_enter(c, OURS(BE_ON_PLACED_THREADS, .threads = threads));
+    be_contest_enter(c, OURS(&be_executor_pool, .threads = threads));
     be_contest_enter(c, floor_of("bare spin", "fork_join", 1 / 1.5));
     be_contest_enter(c, be_openmp_peer(false, "active", threads, NULL, lead));
     be_contest_enter(c, be_openmp_peer(true, "active", threads, NULL, lead));
-    be_contest_enter(c, be_rival("oneTBB",
-                                 BE_CONFIG(BE_FOREIGN_THREADS | BE_WIDEST_ONLY, .threads = threads),
-                                 lead));
+    be_contest_enter(c, be_rival("oneTBB", BE_CONFIG(&be_executor_tbb, .threads = threads), lead));
     be_contest_enter(
         c, be_library_peer("pthreadpool", "pthreadpool", "fork_join", "libpthreadpool-dev", lead));
 }
 
 static void plan_threaded(be_contests *list, const be_bench *bench, unsigned threads) {
-    const be_impl pool = OURS(BE_ON_PLACED_THREADS, .threads = threads);
+    const be_impl pool = OURS(&be_executor_pool, .threads = threads);
     be_contest *c = be_contest_add(list, bench, be_textf("wake from sleep, %u threads", threads),
                                    &be_workload_empty, threads, threads);
     c->gap_ns = 1000000;
     be_contest_enter(
-        c, OURS(BE_ON_PLACED_THREADS, .threads = threads, .wait = be_wait_names[BE_WAIT_JOIN]));
+        c, OURS(&be_executor_pool, .threads = threads, .wait = be_wait_names[BE_WAIT_JOIN]));
     be_contest_enter(c, be_openmp_peer(false, "passive", threads, NULL, 1));
     be_contest_enter(c, be_openmp_peer(true, "passive", threads, NULL, 1));
 
     /* About a millisecond for a core with AVX-512. */
     c = be_contest_add(list, bench, be_textf("%u threads on %u CPUs", 2 * threads, threads),
                        &be_workload_polynomial, UINT64_C(150000) * threads, threads);
-    be_contest_enter(c, OURS(BE_ON_PLACED_THREADS, .threads = 2 * threads));
+    be_contest_enter(c, OURS(&be_executor_pool, .threads = 2 * threads));
     be_contest_enter(c, be_rival("one thread a CPU", pool.config, 1 / 1.5));
 
     c = be_contest_add(list, bench, be_textf("reduce 100M, %u threads", threads),
@@ -123,14 +121,14 @@ static void plan_gpu_reduce(be_contests *list, const be_bench *bench, unsigned c
             list, bench,
             be_textf("reduce %s on the device", be_format_count((double)sizes[i]).text),
             &be_workload_reduce, sizes[i], cpus);
-        be_contest_enter(c, OURS(BE_NEEDS_DEVICE_DATA, 0));
+        be_contest_enter(c, OURS(&be_executor_gpu_resident, 0));
         be_contest_enter(c, be_gpu_peer("CUB", "cub", "resident", 1));
         be_contest_enter(c, be_gpu_peer("CUB as a graph", "cub", "resident_graph", 1));
         be_contest_enter(c, be_gpu_peer("CUB, result watched", "cub", "resident_watched", 1));
         be_contest_enter(
             c, be_gpu_peer("CUB as a graph, result watched", "cub", "resident_graph_watched", 1));
     }
-    const be_config pinned = BE_CONFIG(BE_TAKES_STREAMS, .streams = 1);
+    const be_config pinned = BE_CONFIG(&be_executor_gpu, .streams = 1);
     be_contest *c = be_contest_add(list, bench, be_textf("reduce 100M from pinned memory"),
                                    &be_workload_reduce, 0, cpus);
     be_contest_enter(c, be_rival("breakeven", pinned, 0));
@@ -139,7 +137,7 @@ static void plan_gpu_reduce(be_contests *list, const be_bench *bench, unsigned c
     c = be_contest_add(list, bench, be_textf("reduce 100M from pageable memory"),
                        &be_workload_reduce, 0, cpus);
     c->weight = 3;
-    be_contest_enter(c, OURS(BE_TAKES_STREAMS, .threads = cpus, .streams = 1,
+    be_contest_enter(c, OURS(&be_executor_gpu, .threads = cpus, .streams = 1,
                              .memory = be_memory_names[BE_MEMORY_PAGEABLE]));
     be_contest_enter(c, be_gpu_peer("cudaMemcpy and CUB", "cub", "pageable", 4));
 }
@@ -163,10 +161,10 @@ static be_status plan_gpu_rest(be_contests *list, be_bench *bench, unsigned cpus
                                     .reply_bytes = sizeof(double)},
                         error));
     c->weight = 3;
-    be_contest_enter(c, be_rival("4 streams", BE_CONFIG(BE_TAKES_STREAMS, .streams = 4), 0));
-    be_contest_enter(c, be_rival("8 streams", BE_CONFIG(BE_TAKES_STREAMS, .streams = 8), 0));
-    be_contest_enter(c, be_rival("16 streams", BE_CONFIG(BE_TAKES_STREAMS, .streams = 16), 0));
-    be_contest_enter(c, be_rival("one stream", BE_CONFIG(BE_TAKES_STREAMS, .streams = 1), 2));
+    be_contest_enter(c, be_rival("4 streams", BE_CONFIG(&be_executor_gpu, .streams = 4), 0));
+    be_contest_enter(c, be_rival("8 streams", BE_CONFIG(&be_executor_gpu, .streams = 8), 0));
+    be_contest_enter(c, be_rival("16 streams", BE_CONFIG(&be_executor_gpu, .streams = 16), 0));
+    be_contest_enter(c, be_rival("one stream", BE_CONFIG(&be_executor_gpu, .streams = 1), 2));
     be_contest_enter(c, be_gpu_peer("the bare copies, both ways", "copies", "two_way_copy", 0.8));
 
     const be_workload *const streaming[] = {&be_workload_determinant, &be_workload_polynomial,
@@ -180,21 +178,21 @@ static be_status plan_gpu_rest(be_contests *list, be_bench *bench, unsigned cpus
                            streaming[i], size, cpus);
         if (streaming[i] == &be_workload_polynomial)
             set(c, "degree=4");
-        be_contest_enter(c, OURS(BE_NEEDS_DEVICE_DATA, 0));
+        be_contest_enter(c, OURS(&be_executor_gpu_resident, 0));
         be_contest_enter(c, be_gpu_peer("a copy of as many bytes", "copies", "device_copy", 0.8));
     }
 
     c = be_contest_add(list, bench, be_textf("dense Canny on the device"), &be_workload_canny, 0,
                        cpus);
     set(c, "grain=150");
-    be_contest_enter(c, OURS(BE_NEEDS_DEVICE_DATA, 0));
+    be_contest_enter(c, OURS(&be_executor_gpu_resident, 0));
     be_contest_enter(c, be_gpu_peer("NPP", "npp", "canny", 1));
 
     c = be_contest_add(list, bench, be_textf("dense Canny, host to host"), &be_workload_canny, 0,
                        cpus);
     set(c, "grain=150");
     c->weight = 3;
-    be_contest_enter(c, OURS(BE_TAKES_STREAMS, .streams = 4));
+    be_contest_enter(c, OURS(&be_executor_gpu, .streams = 4));
     be_contest_enter(
         c, be_library_peer("OpenCV on every CPU", "opencv", "canny", "libopencv-imgproc-dev", 15));
     return BE_OK;
@@ -212,7 +210,7 @@ be_status be_contests_plan(be_bench *bench, be_contests *list, be_error *error) 
 
     be_contest *c = be_contest_add(list, bench, be_textf("a serial plan, reduce 64"),
                                    &be_workload_reduce, 64, 1);
-    be_contest_enter(c, OURS(BE_ON_CALLER, 0));
+    be_contest_enter(c, OURS(&be_executor_serial, 0));
     be_contest_enter(c, (be_impl){.label = "its range called directly, and 10 ns",
                                   .direct = true,
                                   .target = 1,
@@ -221,7 +219,7 @@ be_status be_contests_plan(be_bench *bench, be_contests *list, be_error *error) 
     c = be_contest_add(list, bench, be_textf("atoi, mixed lengths, 1 thread"), &be_workload_atoi, 0,
                        1);
     c->weight = 4;
-    be_contest_enter(c, OURS(BE_ON_CALLER, 0));
+    be_contest_enter(c, OURS(&be_executor_serial, 0));
     be_contest_enter(c, be_library_peer("strtol", "parsers", "with_strtol", "g++", 5));
     be_contest_enter(c, be_library_peer("std::from_chars", "parsers", "with_from_chars", "g++", 2));
 

@@ -82,7 +82,7 @@ static be_status hold_all(be_bench *bench, be_status (*plan)(be_bench *, be_cont
         return BE_NO_MEMORY(error);
     be_status status = plan(bench, contests, error);
     bench->precision = 0.01;
-    bench->lookout.ignores_neighbours = true; /* the seats would count as such */
+    bench->monitor.ignores_neighbours = true; /* the seats would count as such */
     double weights = 0;
     for (size_t i = 0; i < contests->count; i++)
         weights += contests->at[i].weight;

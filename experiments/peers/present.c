@@ -1,7 +1,7 @@
 #include "experiments/peers/records.h"
-#include "report/lines.h"
-#include "report/palette.h"
-#include "report/rows.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
+#include "report/plot/rows.h"
 #include "stats/pairs.h"
 
 const char *const be_peer_outcome_names[BE_PEER_OUTCOMES] = {"missed", "within noise", "met"};

@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_PEERS_RECORDS_H
 #define BE_EXPERIMENTS_PEERS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 /* A contest's facts give each label its target, and under these keys its allowance_ns, p99_ns,
  * idle_cpus and most_idle_cpus, where it has them. */

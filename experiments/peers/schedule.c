@@ -11,9 +11,9 @@ typedef struct planner {
 } planner;
 
 static be_impl pool_of(const char *label, unsigned threads, be_wait wait, double target) {
-    return be_rival(
-        label, BE_CONFIG(BE_ON_PLACED_THREADS, .threads = threads, .wait = be_wait_names[wait]),
-        target);
+    return be_rival(label,
+                    BE_CONFIG(&be_executor_pool, .threads = threads, .wait = be_wait_names[wait]),
+                    target);
 }
 
 static be_status add(const planner *p, be_text what, be_shape shape, double serial_ns,
@@ -38,7 +38,7 @@ static void enter_peers(be_contest *c, unsigned threads, double target) {
 }
 
 static void enter_serial(be_contest *c) {
-    be_impl serial = be_rival("serial, and 6 µs", BE_CONFIG(BE_ON_CALLER, 0), 1);
+    be_impl serial = be_rival("serial, and 6 µs", BE_CONFIG(&be_executor_serial, 0), 1);
     serial.allowance_ns = 6000;
     be_contest_enter(c, serial);
 }

@@ -4,7 +4,7 @@
 #define BE_EXPERIMENTS_PEERS_SEAT_H
 
 #include "experiments/peers/contest.h"
-#include "harness/child.h"
+#include "harness/process/child.h"
 
 #include <sys/types.h>
 

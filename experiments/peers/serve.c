@@ -2,10 +2,10 @@
 
 #include "base/clock.h"
 #include "experiments/peers/runtimes/peer.h"
-#include "harness/crew.h"
-#include "harness/drive.h"
-#include "harness/verify.h"
 #include "runtime/machine/placement.h"
+#include "subjects/workload/caller_threads.h"
+#include "subjects/workload/drive.h"
+#include "subjects/workload/verify.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -127,13 +127,13 @@ static be_status prepare(server *s, be_rig *rig, const be_impl *impl, be_reply *
     be_error *error = &reply->error;
     BE_TRY(be_dataset_lay_out(&s->data, rig, &s->contest->problem, s->contest->size,
                               BE_MAX(2 * s->contest->cpus, BE_MAX_STREAMS), error));
-    s->data.in_crowd = s->contest->callers > 0;
+    s->data.has_other_callers = s->contest->callers > 0;
     if (impl->library)
         BE_TRY(load_peer(s, impl, error));
     BE_TRY(be_dataset_open(&s->data, s->contest->cpus, BE_PIN_COMPACT, error));
     if (s->peer || be_config_has(&impl->config, BE_FOREIGN_THREADS))
         return prepare_rival(s, rig, impl, reply);
-    const be_config config = impl->direct ? BE_CONFIG(BE_ON_CALLER, 0) : impl->config;
+    const be_config config = impl->direct ? BE_CONFIG(&be_executor_serial, 0) : impl->config;
     s->direct = impl->direct;
     BE_TRY(be_drive_open(&s->plan, &s->data, &config, error));
     BE_TRY(be_drive_verify(&s->plan, error));
@@ -146,7 +146,7 @@ static be_status prepare(server *s, be_rig *rig, const be_impl *impl, be_reply *
 /* Several callers, each of which is prepared as one alone would be. */
 typedef struct servers {
     const be_impl *impl;
-    be_crew crew;
+    be_caller_threads team;
     unsigned preparing;
     server *all;
 } servers;
@@ -157,7 +157,8 @@ static be_status prepare_member(void *context, unsigned member, be_error *error)
     be_reply reply = {0};
     const be_status status =
         member == crowd->preparing
-            ? prepare(&crowd->all[member], be_crew_rig(&crowd->crew, member), crowd->impl, &reply)
+            ? prepare(&crowd->all[member], be_caller_threads_rig(&crowd->team, member), crowd->impl,
+                      &reply)
             : BE_OK;
     *error = reply.error;
     return status;
@@ -175,10 +176,11 @@ static be_status prepare_callers(servers *crowd, be_rig *rig, const be_contest *
                                  be_error *error) {
     if (!(crowd->all = calloc(contest->callers, sizeof *crowd->all)))
         return BE_NO_MEMORY(error);
-    BE_TRY(be_crew_open(&crowd->crew, rig, contest->callers, error));
+    BE_TRY(be_caller_threads_open(&crowd->team, rig, contest->callers, error));
     for (; crowd->preparing < contest->callers; crowd->preparing++) {
         crowd->all[crowd->preparing].contest = contest;
-        BE_TRY(be_crew_each(&crowd->crew, contest->callers, prepare_member, crowd, error));
+        BE_TRY(
+            be_caller_threads_each(&crowd->team, contest->callers, prepare_member, crowd, error));
     }
     return BE_OK;
 }
@@ -186,11 +188,11 @@ static be_status prepare_callers(servers *crowd, be_rig *rig, const be_contest *
 void be_serve(int socket, be_rig *rig, const be_contest *contest, const be_impl *impl) {
     server s = {.contest = contest};
     static servers crowd; /* it lasts as long as the process */
-    be_shift shift = {.crew = &crowd.crew,
-                      .callers = contest->callers,
-                      .binds = true,
-                      .context = &crowd,
-                      .step = step};
+    be_concurrent_calls concurrent = {.team = &crowd.team,
+                                      .callers = contest->callers,
+                                      .binds = true,
+                                      .context = &crowd,
+                                      .step = step};
     be_reply reply = {0};
     unsigned turns = 0;
     crowd.impl = impl;
@@ -202,7 +204,7 @@ void be_serve(int socket, be_rig *rig, const be_contest *contest, const be_impl 
                          reply.status == BE_OK &&
                          recv(socket, &calls, sizeof calls, MSG_WAITALL) == sizeof calls;) {
         if (contest->callers) {
-            reply.status = be_shift_turn(&shift, &reply.elapsed_ns, &reply.error);
+            reply.status = be_concurrent_calls_sample(&concurrent, &reply.elapsed_ns, &reply.error);
             continue;
         }
         if (contest->as_a_program) {

@@ -1,8 +1,8 @@
 #include "experiments/peers/turn.h"
 
 #include "base/clock.h"
-#include "harness/child.h"
-#include "harness/threads.h"
+#include "harness/process/child.h"
+#include "harness/timing/threads.h"
 #include "runtime/machine/placement.h"
 
 #include <stdlib.h>

@@ -2,9 +2,8 @@
 #include "experiments/lab/lab.h"
 #include "experiments/precision/records.h"
 #include "experiments/precision/sums.h"
-#include "harness/grid.h"
-#include "harness/solo.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/solo.h"
 
 #include <stdalign.h>
 
@@ -109,8 +108,7 @@ static be_status race_sizes(trial *common, be_error *error) {
     be_list_add_range(&sizes, 10, job->size, BE_STEPS_DECADES);
     for (size_t i = 0; i < sizes.count; i++) {
         common->count = sizes.values[i];
-        BE_TRY(race_at(*common, be_bench_left_ns(lab->bench) * be_share_of_rest(&sizes, i) / 4,
-                       error));
+        BE_TRY(race_at(*common, be_bench_share_ns(lab->bench, &sizes, i) / 4, error));
     }
     return BE_OK;
 }
@@ -122,7 +120,7 @@ static be_status measure_in(be_lab *lab, be_error *error) {
     trial common = {.lab = lab, .data = &data.data};
     be_status status =
         be_solo_open(&data, lab->bench->rig, &problem, lab->bench->quick ? 10000000 : 100000000,
-                     BE_CONFIG(BE_ON_CALLER, 0), error);
+                     BE_CONFIG(&be_executor_serial, 0), error);
     if (status == BE_OK)
         status = race_sizes(&common, error);
     if (common.device)

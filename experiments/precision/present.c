@@ -1,6 +1,6 @@
 #include "experiments/precision/records.h"
-#include "report/lines.h"
-#include "report/palette.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_PRECISION_RECORDS_H
 #define BE_EXPERIMENTS_PRECISION_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 enum { LOOP, ATOMICS, PAIRWISE, COMPENSATED, DOUBLE, GPU_ATOMICS, GPU_DOUBLE, METHODS };
 

@@ -1,9 +1,9 @@
 #include "base/seed.h"
 #include "experiments/seeding/records.h"
 #include "harness/bench.h"
-#include "harness/child.h"
-#include "harness/dataset.h"
+#include "harness/process/child.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/dataset.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 #include "experiments/seeding/records.h"
-#include "report/rows.h"
+#include "report/plot/rows.h"
 
 void be_present_seeding(be_section *section) {
     be_rows chart = {.x = {.label = "32 of the numbers, evenly spaced", .scale = BE_SCALE_LINEAR},

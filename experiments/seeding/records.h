@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_SEEDING_RECORDS_H
 #define BE_EXPERIMENTS_SEEDING_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 enum { ITEMS = 1 << 17, SHOWN = 32, SHADES = 4 };
 typedef enum source { UNSEEDED, CLOCK_SEEDED, EACH_THREAD, OURS } source;

@@ -3,9 +3,9 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "experiments/startup/records.h"
-#include "harness/race.h"
 #include "harness/start_up.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/race.h"
 
 #include <stdlib.h>
 
@@ -46,9 +46,9 @@ be_status be_measure_startup(be_bench *bench, be_error *error) {
     BE_TRY(be_bench_problem(bench, &be_workload_polynomial, &problem, error));
     be_configs configs = {0};
     be_configs_add(&configs,
-                   BE_CONFIG(BE_ON_PLACED_THREADS, .threads = bench->rig->machine.usable_cpus,
+                   BE_CONFIG(&be_executor_pool, .threads = bench->rig->machine.usable_cpus,
                              .pin = bench->pin));
-    be_configs_add(&configs, BE_CONFIG(BE_TAKES_STREAMS, .streams = 4));
+    be_configs_add(&configs, BE_CONFIG(&be_executor_gpu, .streams = 4));
     be_list sizes = {0};
     be_list_add_range(&sizes, 10000, bench->quick ? 2000000 : 10000000, BE_STEPS_SIZES);
     for (size_t i = 0; i < sizes.count; i++) {

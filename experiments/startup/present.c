@@ -1,6 +1,7 @@
 #include "experiments/startup/records.h"
-#include "report/lines.h"
-#include "report/rows.h"
+#include "report/plot/lines.h"
+#include "report/plot/rows.h"
+#include "runtime/label.h"
 #include "stats/pairs.h"
 
 #include <math.h>
@@ -49,15 +50,14 @@ static void present_repayment(be_section *section) {
     be_duel last = {0};
     double last_calls = 0;
     BE_EACH_MEASUREMENT(m, section->study) {
-        if (!be_config_is(&m->config, BE_TAKES_STREAMS) || m == section->study->measurements ||
+        if (!be_config_is(&m->config, &be_executor_gpu) || m == section->study->measurements ||
             m[-1].race != m->race || !m[-1].config.executor)
             continue;
         last = be_duel_of(m - 1, m);
         last_calls = be_calls_to_repay(&last, be_phases_total(&m->one_off));
         if (last_calls > 0)
             be_lines_add(&chart, be_textf("%s against %s", m->label, m[-1].label).text,
-                         be_executor_with(BE_TAKES_STREAMS)->colour, (double)m->size,
-                         be_exactly(last_calls));
+                         be_executor_gpu.colour, (double)m->size, be_exactly(last_calls));
     }
     be_lines_draw(
         &chart, section, "repay",

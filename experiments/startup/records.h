@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_STARTUP_RECORDS_H
 #define BE_EXPERIMENTS_STARTUP_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 enum { LAP_DRIVER, LAP_CONTEXT, LAP_ALLOCATION, LAP_LAUNCH, LAP_TEARDOWN, LAP_TOTAL, LAPS };
 

@@ -1,9 +1,9 @@
 #include "base/parse.h"
 #include "experiments/lab/balance.h"
 #include "experiments/streams/records.h"
-#include "harness/race.h"
 #include "kernels/polynomial/polynomial.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/race.h"
 
 static const unsigned chunk_counts[] = {1, 4, 32, 256};
 
@@ -15,7 +15,7 @@ static be_configs list_configs(const be_bench *bench, uint64_t size) {
         for (size_t cut = 0; cut < BE_COUNT(chunk_counts) - bench->quick; cut++)
             for (size_t i = 0; i < counts.count && counts.values[i] <= chunk_counts[cut]; i++)
                 be_configs_add(&configs,
-                               BE_CONFIG(BE_TAKES_STREAMS, .streams = (unsigned)counts.values[i],
+                               BE_CONFIG(&be_executor_gpu, .streams = (unsigned)counts.values[i],
                                          .threads = bench->rig->machine.usable_cpus,
                                          .pin = bench->pin, .memory = be_memory_names[memory],
                                          .chunk = size / chunk_counts[cut]));

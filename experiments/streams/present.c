@@ -1,6 +1,7 @@
 #include "experiments/streams/records.h"
-#include "report/lines.h"
-#include "report/palette.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
+#include "runtime/label.h"
 #include "stats/pairs.h"
 
 static void tabulate(be_section *section, const be_timing *timings, size_t count,
@@ -20,7 +21,7 @@ static void present_memory(be_section *section, be_memory memory) {
     be_timing timings[BE_MAX_CONFIGS];
     size_t count = 0;
     BE_EACH_MEASUREMENT(m, section->study) {
-        if (!be_config_is(&m->config, BE_TAKES_STREAMS) || be_memory_of(&m->config) != memory ||
+        if (!be_config_is(&m->config, &be_executor_gpu) || be_memory_of(&m->config) != memory ||
             count == BE_MAX_CONFIGS)
             continue;
         if (m->config.chunk == m->size)
@@ -34,8 +35,7 @@ static void present_memory(be_section *section, be_memory memory) {
                                             .colour = BE_GREY,
                                             .x = be_exactly(m->config.streams),
                                             .y = m->time.median});
-        be_lines_add(&chart, name.text, be_executor_with(BE_TAKES_STREAMS)->colour,
-                     m->config.streams, m->time);
+        be_lines_add(&chart, name.text, be_executor_gpu.colour, m->config.streams, m->time);
         timings[count++] = (be_timing){&m->config, m->time.median, m};
     }
     if (!whole)

@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_STREAMS_RECORDS_H
 #define BE_EXPERIMENTS_STREAMS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 be_measurer be_measure_streams;
 be_presenter be_present_streams;

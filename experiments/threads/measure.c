@@ -1,8 +1,8 @@
 #include "base/parse.h"
 #include "experiments/threads/records.h"
-#include "harness/race.h"
 #include "kernels/workloads.h"
 #include "runtime/machine/placement.h"
+#include "subjects/workload/race.h"
 
 /* The pages lie where the race's widest pool touched them. So with several NUMA nodes, each
  * placement needs a race of its own to be fair. */
@@ -14,14 +14,14 @@ static be_status race_placements(be_bench *bench, be_race *race, be_error *error
     be_list_add_range(&counts, 1, machine->usable_cpus, BE_STEPS_DOUBLING);
     for (unsigned first = 0; first < BE_COUNT(be_pin_names); first += together) {
         be_configs configs = {0};
-        be_configs_add(&configs, BE_CONFIG(BE_ON_CALLER, 0));
+        be_configs_add(&configs, BE_CONFIG(&be_executor_serial, 0));
         for (unsigned pin = first; pin < first + together; pin++)
             /* On one node, scattering is the same as compact. */
             for (size_t i = 0;
                  i < counts.count && (pin != BE_PIN_SCATTER || machine->topology.nodes > 1); i++)
                 be_configs_add(&configs,
-                               BE_CONFIG(BE_ON_PLACED_THREADS,
-                                         .threads = (unsigned)counts.values[i], .pin = pin));
+                               BE_CONFIG(&be_executor_pool, .threads = (unsigned)counts.values[i],
+                                         .pin = pin));
         BE_TRY(be_race_try(bench, race, &configs, error));
     }
     return BE_OK;

@@ -1,6 +1,7 @@
 #include "experiments/threads/records.h"
-#include "report/lines.h"
-#include "report/palette.h"
+#include "report/plot/lines.h"
+#include "report/plot/palette.h"
+#include "runtime/label.h"
 #include "runtime/machine/placement.h"
 #include "stats/pairs.h"
 
@@ -10,7 +11,7 @@ static void tabulate(be_section *section, const char *group, const char *subject
                             "config\tmedian (95% interval)\tspeed-up over serial\tadvice");
     const be_measurement *serial = NULL;
     BE_EACH_MEASUREMENT(m, section->study) {
-        serial = be_config_is(&m->config, BE_ON_CALLER) ? m : serial;
+        serial = be_config_is(&m->config, &be_executor_serial) ? m : serial;
         if (strcmp(m->group, group) == 0 && serial && serial->race == m->race)
             be_row(rows, "%s\t%s\t%s×\t%s", be_config_label(&m->config, BE_LABEL_FULL).text,
                    be_format_time(m->time).text,
@@ -32,16 +33,15 @@ static void present_case(be_section *section, size_t index) {
     BE_EACH_MEASUREMENT(m, section->study) {
         if (strcmp(m->group, cases[index].name) != 0)
             continue;
-        if (be_config_is(&m->config, BE_ON_CALLER))
+        if (be_config_is(&m->config, &be_executor_serial))
             serial = m;
-        if (!be_config_is(&m->config, BE_ON_PLACED_THREADS) || !serial || serial->race != m->race)
+        if (!be_config_is(&m->config, &be_executor_pool) || !serial || serial->race != m->race)
             continue;
         const be_duel duel = be_duel_of(serial, m);
         disturbed |= duel.disturbed;
         be_lines_add(&chart,
                      m->config.pin == BE_PIN_NONE ? "unpinned" : be_pin_names[m->config.pin],
-                     be_executor_with(BE_ON_PLACED_THREADS)->colour, m->config.threads,
-                     be_inverse(duel.ratio));
+                     be_executor_pool.colour, m->config.threads, be_inverse(duel.ratio));
         if (m->config.threads > 1 && be_outcome_of(duel.ratio) == BE_FASTER &&
             count < BE_MAX_CONFIGS) {
             /* Placements may have had races of their own, so times count against serial's. */

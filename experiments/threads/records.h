@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_THREADS_RECORDS_H
 #define BE_EXPERIMENTS_THREADS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 #include "kernels/workloads.h"
 
 static const struct {

@@ -5,10 +5,9 @@
 static be_status trace_cpu(be_bench *bench, json_t *traces, be_error *error) {
     const unsigned threads = BE_MIN(bench->rig->machine.usable_cpus, BE_TRACED_THREADS);
     BE_TRY(
-        be_trace_threads(bench, BE_CONFIG(BE_CREATES_THREADS, .threads = threads), traces, error));
-    BE_TRY(be_trace_threads(bench,
-                            BE_CONFIG(BE_ON_PLACED_THREADS, .threads = threads, .pin = bench->pin),
-                            traces, error));
+        be_trace_threads(bench, BE_CONFIG(&be_executor_spawn, .threads = threads), traces, error));
+    BE_TRY(be_trace_threads(
+        bench, BE_CONFIG(&be_executor_pool, .threads = threads, .pin = bench->pin), traces, error));
     return be_bench_facts(bench, json_pack("{sO}", "threads", traces), error);
 }
 

@@ -1,5 +1,5 @@
 #include "experiments/timeline/records.h"
-#include "report/rows.h"
+#include "report/plot/rows.h"
 
 #include <math.h>
 

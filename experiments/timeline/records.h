@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_TIMELINE_RECORDS_H
 #define BE_EXPERIMENTS_TIMELINE_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 enum { BE_TRACED_THREADS = 8, BE_TRACED_CHUNKS = 8 };
 

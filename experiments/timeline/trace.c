@@ -1,11 +1,12 @@
 #include "experiments/timeline/trace.h"
 
 #include "base/clock.h"
-#include "harness/solo.h"
-#include "harness/verify.h"
 #include "kernels/workloads.h"
 #include "runtime/gpu/pipeline.h"
+#include "runtime/label.h"
 #include "runtime/stamps.h"
+#include "subjects/workload/solo.h"
+#include "subjects/workload/verify.h"
 
 enum { CALLS = 15, ITEMS_A_THREAD = 10000, STEPS = 3 };
 
@@ -135,7 +136,7 @@ static be_status trace_streams(tracer *t, json_t *spans, double *total_ns, be_er
 be_status be_trace_streams(be_bench *bench, const be_problem *problem, uint64_t size,
                            unsigned streams, json_t *traces, be_error *error) {
     const be_gpu *gpu = &bench->rig->gpu;
-    const be_config config = BE_CONFIG(BE_TAKES_STREAMS, .streams = streams,
+    const be_config config = BE_CONFIG(&be_executor_gpu, .streams = streams,
                                        .chunk = be_ceil_div(size, BE_TRACED_CHUNKS));
     enum { EVENTS = BE_TRACED_CHUNKS * (STEPS + 1) };
     tracer t = {0};

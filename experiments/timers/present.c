@@ -1,6 +1,6 @@
 #include "experiments/timers/records.h"
-#include "report/palette.h"
-#include "report/rows.h"
+#include "report/plot/palette.h"
+#include "report/plot/rows.h"
 
 static be_text reading(const be_section *section, int work, be_timer timer) {
     const be_measurement *m =

@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_TIMERS_RECORDS_H
 #define BE_EXPERIMENTS_TIMERS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 typedef enum be_timer {
     BE_TIMER_CLOCK,

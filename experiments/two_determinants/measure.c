@@ -1,8 +1,8 @@
 #include "base/clock.h"
 #include "experiments/two_determinants/records.h"
-#include "harness/sweep.h"
 #include "kernels/determinant/determinant.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/sweep.h"
 
 #include <inttypes.h>
 
@@ -59,12 +59,14 @@ static be_status measure_timer(be_bench *bench, be_error *error) {
 be_status be_measure_two_determinants(be_bench *bench, be_error *error) {
     if (bench->replica.number < be_bench_processes(bench))
         BE_TRY(measure_timer(bench, error));
+    bench->races = 1;
     const be_problem problem = be_problem_of(&be_workload_determinant, bench->seed, bench->isa);
-    be_sweep sweep = {.problem = &problem};
+    be_sweep sweep = {.problem = &problem, .own_sizes = true};
     be_list_add_range(&sweep.sizes, 2, bench->quick ? 1000000 : 2000000,
                       bench->quick ? BE_STEPS_DECADES : BE_STEPS_SIZES);
-    const unsigned traits[] = {BE_ON_CALLER, BE_CREATES_THREADS, BE_ON_PLACED_THREADS};
-    for (size_t i = 0; i < BE_COUNT(traits); i++)
-        be_configs_add(&sweep.configs, BE_CONFIG(traits[i], .threads = 2, .pin = bench->pin));
+    const be_executor *const executors[] = {&be_executor_serial, &be_executor_spawn,
+                                            &be_executor_pool};
+    for (size_t i = 0; i < BE_COUNT(executors); i++)
+        be_configs_add(&sweep.configs, BE_CONFIG(executors[i], .threads = 2, .pin = bench->pin));
     return be_sweep_run(bench, &sweep, error);
 }

@@ -1,7 +1,8 @@
 #include "experiments/two_determinants/records.h"
-#include "report/palette.h"
-#include "report/rows.h"
-#include "report/sweep.h"
+#include "report/plot/palette.h"
+#include "report/plot/rows.h"
+#include "report/sections/sweep_plots.h"
+#include "report/sections/verdicts.h"
 
 static void add_row(be_rows *chart, const be_measurement *m, const char *colour) {
     be_rows_add(chart,
@@ -44,8 +45,8 @@ static void present_payoff(be_section *section, const be_judgement *judged) {
         return;
     }
     be_headline(section, "%s from %s in all, shared between the two",
-                be_config_has(config, BE_CREATES_THREADS) ? "two new threads pay"
-                                                          : "a pool of two pays",
+                be_config_is(config, &be_executor_spawn) ? "two new threads pay"
+                                                         : "a pool of two pays",
                 be_format_crossing(crossing, "determinants").text);
 }
 

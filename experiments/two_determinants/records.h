@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_TWO_DETERMINANTS_RECORDS_H
 #define BE_EXPERIMENTS_TWO_DETERMINANTS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 static const char timer_group[] = "timer";
 static const char *const timer_labels[] = {

@@ -1,9 +1,9 @@
 #include "base/parse.h"
 #include "experiments/winners/records.h"
-#include "harness/grid.h"
-#include "harness/planner.h"
 #include "kernels/polynomial/polynomial.h"
 #include "kernels/workloads.h"
+#include "runtime/label.h"
+#include "subjects/workload/configs.h"
 
 static const unsigned degrees[] = {1, 4, 16, 64, 256, 1024};
 
@@ -48,16 +48,15 @@ static json_t *cell_of(const podium *all, unsigned degree) {
 static be_status list_configs(const be_bench *bench, const be_problem *problem, be_configs *configs,
                               be_error *error) {
     const unsigned cpus = bench->rig->machine.usable_cpus;
-    be_selection selection = {.excluded = BE_NEEDS_NEW_PROCESS | BE_NEEDS_DEVICE_DATA |
-                                          BE_FOREIGN_THREADS | (cpus > 1 ? 0 : BE_TAKES_THREADS),
-                              .pin = bench->pin,
-                              .memory = be_memory_names[BE_MEMORY_LOCKED]};
+    be_selection selection = {
+        .admits = be_is_offered, .pin = bench->pin, .memory = be_memory_names[BE_MEMORY_LOCKED]};
     be_list_add(&selection.threads, cpus), be_list_add(&selection.threads, BE_MIN(4, cpus));
     be_configs all;
     BE_TRY(be_configs_list(&bench->rig->machine, problem, &selection, &all, error));
     for (const be_config *config = all.at; config < all.at + all.count; config++)
         if (!be_config_has(config, BE_ON_BOTH) &&
-            (config->threads == cpus || !be_config_has(config, BE_CREATES_THREADS)))
+            (cpus > 1 || !be_config_has(config, BE_TAKES_THREADS)) &&
+            (config->threads == cpus || !be_config_is(config, &be_executor_spawn)))
             be_configs_add(configs, *config);
     return BE_OK;
 }
@@ -87,6 +86,14 @@ static be_status race_column(be_bench *bench, be_configs *configs, uint64_t size
     return BE_OK;
 }
 
+/* Only the part of the cost that grew with the last step is expected to grow again. */
+static double next_cost_ns(const be_list *sizes, size_t at, const double *least_ns) {
+    return at < 3
+               ? 0
+               : least_ns[at - 1] + fmax(0, least_ns[at - 1] - least_ns[at - 2]) *
+                                        (double)sizes->values[at] / (double)sizes->values[at - 1];
+}
+
 be_status be_measure_winners(be_bench *bench, be_error *error) {
     const be_problem problem = be_problem_of(&be_workload_polynomial, bench->seed, bench->isa);
     be_configs configs = {0};
@@ -103,13 +110,13 @@ be_status be_measure_winners(be_bench *bench, be_error *error) {
         /* The first process decides how far all of them go. */
         if (bench->replica.number
                 ? !podium_of(be_journal_study(bench->journal), bench->races + 1).count
-                : !bench->quick && be_next_cost_ns(&sizes, at, least_ns) > 1.5 * left_ns)
+                : !bench->quick && next_cost_ns(&sizes, at, least_ns) > 1.5 * left_ns)
             return be_journal_note(
                 bench->journal, BE_UNAVAILABLE,
                 be_textf("%s items and more", be_format_count((double)sizes.values[at]).text).text,
                 "no time is left; raise --budget", error);
         BE_TRY(race_column(bench, &configs, sizes.values[at],
-                           left_ns * be_share_of_rest(&sizes, at) / 2, &least_ns[at], error));
+                           be_bench_share_ns(bench, &sizes, at) / 2, &least_ns[at], error));
     }
     return BE_OK;
 }

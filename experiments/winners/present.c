@@ -1,5 +1,5 @@
 #include "experiments/winners/records.h"
-#include "report/cells.h"
+#include "report/plot/cells.h"
 
 #include <math.h>
 
@@ -58,7 +58,7 @@ void be_present_winners(be_section *section) {
         const bool disturbed = json_is_true(json_object_get(cell, "disturbed"));
         unjudged += disturbed;
         const double threads = be_json_number_at(cell, "threads");
-        beyond_threads |= be_config_is(&config, BE_ON_PLACED_THREADS) && threads > 0 &&
+        beyond_threads |= be_config_is(&config, &be_executor_pool) && threads > 0 &&
                           serial_ns / best_ns > 1.2 * threads;
         be_cells_add(
             &map, (be_cell){.x = size,

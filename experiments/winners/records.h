@@ -2,7 +2,7 @@
 #ifndef BE_EXPERIMENTS_WINNERS_RECORDS_H
 #define BE_EXPERIMENTS_WINNERS_RECORDS_H
 
-#include "experiments/halves.h"
+#include "experiments/roles.h"
 
 be_measurer be_measure_winners;
 be_presenter be_present_winners;

@@ -151,7 +151,7 @@ typedef struct be_workload {
 
     /* A hint: ranges of a multiple of this many units run at full speed. The pool cuts each
      * thread's share into up to 128 ranges, so that threads can help each other, and goes no finer
-     * than this. With 0 it judges by the buffers' sizes, and allows for units that are dear. */
+     * than this. With 0 it judges by the buffers' sizes, and allows for units that are slow. */
     uint64_t grain;
 } be_workload;
 

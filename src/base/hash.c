@@ -7,7 +7,7 @@
 
 enum { LANES = 4 };
 
-uint64_t be_hash_bytes(const unsigned char *bytes, uint64_t count, uint64_t salt) {
+static uint64_t hash_bytes(const unsigned char *bytes, uint64_t count, uint64_t salt) {
     uint64_t lanes[LANES] = {1, 2, 3, 4}, at = 0;
     for (; at + sizeof lanes <= count; at += sizeof lanes) {
         for (size_t lane = 0; lane < LANES; lane++) {
@@ -29,6 +29,6 @@ uint64_t be_hash_file(int file, off_t start) {
     unsigned char block[1 << 16];
     uint64_t digest = 0;
     for (ssize_t count; (count = pread(file, block, sizeof block, start)) > 0; start += count)
-        digest = be_hash_bytes(block, (uint64_t)count, digest);
+        digest = hash_bytes(block, (uint64_t)count, digest);
     return digest;
 }

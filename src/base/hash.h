@@ -1,11 +1,10 @@
-/* Quick digests that tell whether data has changed. They are no defence against forgery. */
+/* The digest of an input that results hold. Runs are resumed and compared by it, so it cannot
+ * change. */
 #ifndef BE_BASE_HASH_H
 #define BE_BASE_HASH_H
 
 #include <stdint.h>
 #include <sys/types.h>
-
-uint64_t be_hash_bytes(const unsigned char *bytes, uint64_t count, uint64_t salt);
 
 /* From this offset to the end. The file's position stays. */
 uint64_t be_hash_file(int file, off_t start);

@@ -6,7 +6,7 @@
 
 enum {
     BE_MIN_SAMPLES = 6, /* the fewest whose range holds the true median 95% of the time */
-    BE_MAX_SAMPLES = 200
+    BE_MAX_SAMPLES = 400
 };
 
 /* For normal noise, the standard deviation over the median of the absolute deviations. */
@@ -24,6 +24,10 @@ double be_middle(double *values, size_t count);
 
 static inline be_interval be_exactly(double value) {
     return (be_interval){value, value, value};
+}
+
+static inline be_interval be_inverse(be_interval ratio) {
+    return (be_interval){.median = 1 / ratio.median, .low = 1 / ratio.high, .high = 1 / ratio.low};
 }
 
 /* Lifts what a logarithmic axis could not show. */

@@ -36,6 +36,13 @@ be_status be_parse_duration(const char *text, double *ns, be_error *error);
 be_status be_parse_word(const char *text, const char *const *names, size_t count, unsigned *index,
                         be_error *error);
 
+static inline bool be_list_has(const be_list *list, uint64_t value) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->values[i] == value)
+            return true;
+    return false;
+}
+
 /* Both return false when the list is full. */
 bool be_list_add(be_list *list, uint64_t value);
 bool be_list_add_range(be_list *list, uint64_t low, uint64_t high, be_steps steps);

@@ -3,9 +3,9 @@
 #include "cli/profiles.h"
 #include "cli/subject.h"
 #include "kernels/workloads.h"
-#include "report/halves.h"
 #include "report/pragma.h"
-#include "report/terminal.h"
+#include "report/sections/patterns.h"
+#include "report/terminal/terminal.h"
 #include "stats/advice.h"
 #include "stats/decide.h"
 #include "stats/faster.h"
@@ -76,7 +76,7 @@ static json_t *to_json(const answer *a) {
                                            be_json_number(best.p99_ns > 0 ? best.p99_ns : NAN)));
     json_object_update(json, a->across);
     if (a->has_pragma)
-        json_object_set_new(json, be_executor_with(BE_PRAGMA)->name,
+        json_object_set_new(json, be_executor_openmp.name,
                             be_pragma_to_json(&a->pragma, a->question.size));
     return json;
 }
@@ -156,7 +156,7 @@ static be_status choose_callers(const cli_options *options, const cli_profile *p
             break;
         const be_best best = be_best_of_option(tuning, a->question.size, &advice.chosen);
         json_array_append_new(bests, be_best_to_json(&best));
-        if (best.calls_per_s > BE_BARE_MARGIN * most)
+        if (best.calls_per_s > BE_NO_WORSE_MARGIN * most)
             most = best.calls_per_s, a->tuning = tuning;
     }
     a->across = be_choose_callers(bests, a->question.size);
@@ -184,12 +184,12 @@ static be_status work_out(const cli_options *options, const cli_profile *profile
 static be_status respond(const cli_options *options, const cli_profile *profile,
                          const be_key *wanted, answer *both, be_error *error) {
     const answer *a = both, *fresh = both[1].tuning ? both + 1 : NULL;
-    for (size_t i = 0; i < BE_HALVES && both[i].tuning; i++)
+    for (size_t i = 0; i < BE_PATTERNS && both[i].tuning; i++)
         BE_TRY(work_out(options, profile, &both[i], error));
     json_t *warnings = json_array();
-    cli_profile_doubts(a->tuning, wanted,
-                       cli_unasked(options) | (options->callers.count ? BE_OTHER_CALLERS : 0U),
-                       warnings);
+    cli_profile_warnings(a->tuning, wanted,
+                         cli_unasked(options) | (options->callers.count ? BE_OTHER_CALLERS : 0U),
+                         warnings);
     if (a->extrapolated)
         be_row(warnings, "%s", cli_extrapolation(a->tuning).text);
     cli_warn(warnings);
@@ -203,7 +203,7 @@ static be_status respond(const cli_options *options, const cli_profile *profile,
     print_text(a);
     if (fresh) {
         print_text(fresh);
-        puts(BE_HALVES_EXPLAINED);
+        puts(BE_PATTERNS_EXPLAINED);
     }
     return BE_OK;
 }
@@ -258,10 +258,10 @@ static be_status run(const cli_options *options, be_error *error) {
                        "--resident needs a workload, since no estimate knows a kernel's speed");
     cli_profile profile;
     be_status status = cli_profile_open(options, &profile, error);
-    answer *both = calloc(BE_HALVES, sizeof *both);
+    answer *both = calloc(BE_PATTERNS, sizeof *both);
     if (status == BE_OK)
         status = both ? advise(options, &profile, both, error) : BE_NO_MEMORY(error);
-    for (size_t i = 0; both && i < BE_HALVES; i++)
+    for (size_t i = 0; both && i < BE_PATTERNS; i++)
         json_decref(both[i].across);
     free(both);
     be_profile_free(profile.loaded);

@@ -1,5 +1,7 @@
 #include "cli/callers.h"
 
+#include "runtime/profile/profile.h"
+
 const be_tuning *cli_entry_for_callers(const be_profile *profile, be_key wanted, unsigned callers) {
     wanted.pattern.callers = callers;
     const be_tuning *nearest = be_profile_nearest(profile, &wanted);

@@ -3,7 +3,7 @@
 #ifndef BE_CLI_CALLERS_H
 #define BE_CLI_CALLERS_H
 #include "cli/study.h"
-#include "report/callers.h"
+#include "report/sections/callers.h"
 #include "runtime/profile/key.h"
 
 /* The nearest entry that is for so many callers, or NULL. */

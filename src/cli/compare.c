@@ -1,9 +1,12 @@
 #include "cli/command.h"
 #include "cli/session.h"
-#include "report/comparison.h"
-#include "report/gnuplot.h"
-#include "report/page.h"
-#include "report/terminal.h"
+#include "report/html/page.h"
+#include "report/plot/gnuplot.h"
+#include "report/sections/comparison.h"
+#include "report/sections/comparison_names.h"
+#include "report/sections/comparison_plots.h"
+#include "report/sections/comparison_roster.h"
+#include "report/terminal/terminal.h"
 
 #include <stdlib.h>
 #include <unistd.h>

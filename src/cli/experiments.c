@@ -5,9 +5,9 @@
 #include "cli/study.h"
 #include "cli/subject.h"
 #include "experiments/experiment.h"
-#include "harness/plugin.h"
 #include "kernels/workloads.h"
 #include "runtime/machine/placement.h"
+#include "subjects/workload/plugin.h"
 
 enum { MOST_CHOSEN = 64 };
 
@@ -193,7 +193,7 @@ static be_status run_programme(const cli_options *options, programme *chosen, be
     session.progress.deadline_ns += (int64_t)(be_since_ns(session.progress.deadline_ns) *
                                               (1 - seconds_from(chosen, 0, true) / claimed));
     /* A quick run is meant to be the fewest runs, however long those take. */
-    session.progress.overrun_told = options->quick && options->budget_ns == 0;
+    session.progress.no_forecast = options->quick && options->budget_ns == 0;
     if (options->budget_ns > 0)
         cli_progress_foresee(&session.progress,
                              least_gpu_ns(chosen, 0, &session.rig.gpu) +

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/subject.h"
 #include "kernels/workloads.h"
-#include "report/c_header.h"
-#include "report/exports.h"
+#include "report/export/c_header.h"
+#include "report/export/exports.h"
 
 #include "runtime/profile/parameters.h"
 
@@ -29,10 +29,10 @@ static be_status choose(const cli_options *options, const cli_profile *profile, 
     }
     const be_key wanted = cli_key(&own, profile, workload ? &problem : NULL, known->workload);
     *tuning = be_profile_nearest(profile->loaded, &wanted);
-    json_t *doubts = json_array();
-    cli_profile_doubts(*tuning, &wanted, cli_unasked(options), doubts);
-    cli_warn(doubts);
-    json_decref(doubts);
+    json_t *warnings = json_array();
+    cli_profile_warnings(*tuning, &wanted, cli_unasked(options), warnings);
+    cli_warn(warnings);
+    json_decref(warnings);
     return BE_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/input.h"
 
-#include "harness/watch.h"
+#include "harness/process/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>

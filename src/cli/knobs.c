@@ -1,6 +1,6 @@
 #include "cli/knobs.h"
 
-#include "tune/command/template.h"
+#include "subjects/command/template.h"
 
 #include <ctype.h>
 

@@ -3,7 +3,7 @@
 #define BE_CLI_KNOBS_H
 
 #include "cli/options.h"
-#include "tune/command/program.h"
+#include "subjects/command/program.h"
 
 /* Sets program->space, which the caller frees in any case. */
 be_status cli_make_space(const cli_options *options, unsigned usable_cpus, be_program *program,

@@ -2,7 +2,7 @@
 #include "cli/subject.h"
 #include "experiments/experiment.h"
 #include "kernels/workloads.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 
 static json_t *workload_to_json(const be_workload *workload) {
     json_t *params = json_array();

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/session.h"
 #include "harness/fingerprint.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
 
 static be_status run(const cli_options *options, be_error *error) {
     be_rig rig;

@@ -1,6 +1,6 @@
 #include "cli/measurer.h"
-#include "harness/child.h"
-#include "harness/plugin.h"
+#include "harness/process/child.h"
+#include "subjects/workload/plugin.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,9 +3,9 @@
 #define BE_CLI_OPTIONS_H
 
 #include "cli/order.h"
-#include "harness/planner.h"
 #include "records/space.h"
 #include "runtime/executor.h"
+#include "subjects/workload/configs.h"
 
 /* Bits, so that an option can list the commands that take it. */
 enum {

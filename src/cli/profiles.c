@@ -42,15 +42,15 @@ be_status cli_profile_missing(const cli_options *options, const char *operand, b
                    named ? be_shell_word(named).text : "");
 }
 
-void cli_profile_doubts(const be_tuning *tuning, const be_key *wanted, unsigned ignored,
-                        json_t *doubts) {
+void cli_profile_warnings(const be_tuning *tuning, const be_key *wanted, unsigned ignored,
+                          json_t *warnings) {
     static const unsigned kinds[] = {
         BE_OTHER_MACHINE, BE_OTHER_BUILD,   BE_OTHER_PARAMETERS | BE_OTHER_INPUT,
         BE_OTHER_DEVICE,  BE_OTHER_CALLERS, BE_OTHER_CACHE | BE_OTHER_GAP};
     const unsigned differences = be_tuning_differences(tuning, wanted) & ~ignored;
     for (size_t i = 0; i < BE_COUNT(kinds); i++)
         if (differences & kinds[i])
-            be_row(doubts, "%s", be_difference_text(tuning, wanted, kinds[i]).text);
+            be_row(warnings, "%s", be_difference_text(tuning, wanted, kinds[i]).text);
 }
 
 unsigned cli_unasked(const cli_options *options) {

@@ -24,8 +24,8 @@ be_status cli_profile_missing(const cli_options *options, const char *operand, b
 
 /* Appends a sentence for each way in which the tuning is not what is wanted, but for those ignored.
  */
-void cli_profile_doubts(const be_tuning *tuning, const be_key *wanted, unsigned ignored,
-                        json_t *doubts);
+void cli_profile_warnings(const be_tuning *tuning, const be_key *wanted, unsigned ignored,
+                          json_t *warnings);
 
 /* What a command that only reads a profile takes as it comes, since no option has asked for it. */
 unsigned cli_unasked(const cli_options *options);

@@ -17,6 +17,7 @@ cli_progress cli_progress_start(double budget_ns) {
                               isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
                           .colour = !no_colour || !*no_colour,
                           .budget_ns = budget_ns,
+                          .start_ns = be_now_ns(),
                           .deadline_ns = be_now_ns() + (int64_t)budget_ns};
 }
 
@@ -55,16 +56,40 @@ void cli_progress_show(const cli_progress *progress, const char *activity) {
             progress->colour ? "\033[0m" : "", BE_MAX(room, 0), words.text);
 }
 
+double cli_progress_budget_ns(const cli_progress *progress, double share) {
+    return fmax(0, -be_since_ns(progress->deadline_ns)) * share / fmax(share, 1 - progress->to);
+}
+
+/* The whole run's time, if this study needs so much more. */
+static double forecast_ns(const cli_progress *progress, double needed_ns) {
+    const double later_ns = progress->alike && progress->to > progress->from
+                                ? (be_since_ns(progress->study_start_ns) + needed_ns) *
+                                      fmax(0, 1 - progress->to) / (progress->to - progress->from)
+                                : 0;
+    return be_since_ns(progress->start_ns) + needed_ns + later_ns;
+}
+
 void cli_progress_foresee(cli_progress *progress, double needed_ns) {
-    const double over_ns = needed_ns + be_since_ns(progress->deadline_ns);
-    if (progress->overrun_told || over_ns < 0.2 * progress->budget_ns + 0.5e9)
+    const double told_ns = progress->forecast_ns,
+                 total_ns = isinf(needed_ns) ? INFINITY : forecast_ns(progress, needed_ns);
+    const bool over = total_ns > 1.1 * progress->budget_ns + 0.3e9;
+    if (progress->no_forecast || (told_ns ? isinf(total_ns) : !over) ||
+        (told_ns && total_ns < 1.25 * told_ns + 0.5e9 && told_ns < 1.25 * total_ns + 0.5e9))
         return;
-    progress->overrun_told = true;
+    progress->forecast_ns = total_ns;
     cli_progress_clear(progress);
-    fprintf(stderr,
-            "breakeven: a --budget of %s cannot be kept: the fewest runs that give an answer will "
-            "take about %.0f s\n",
-            be_format_ns(progress->budget_ns).text, ceil((progress->budget_ns + over_ns) / 1e9));
+    const be_text budget = be_format_ns(progress->budget_ns),
+                  time = be_textf("about %.*f s", total_ns < 3e9, total_ns / 1e9);
+    if (isinf(total_ns))
+        fprintf(stderr, "breakeven: a --budget of %s cannot be kept; a forecast will follow\n",
+                budget.text);
+    else if (told_ns && isfinite(told_ns))
+        fprintf(stderr, "breakeven: the fewest runs now look like taking %s in all\n", time.text);
+    else
+        fprintf(stderr,
+                "breakeven: a --budget of %s cannot be kept: the fewest runs that give an answer "
+                "will take %s\n",
+                budget.text, time.text);
 }
 
 void cli_progress_clear(const cli_progress *progress) {

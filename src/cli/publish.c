@@ -2,10 +2,10 @@
 
 #include "cli/command.h"
 #include "experiments/experiment.h"
-#include "report/answers.h"
-#include "report/html.h"
-#include "report/page.h"
-#include "report/terminal.h"
+#include "report/html/html.h"
+#include "report/html/page.h"
+#include "report/sections/assemble.h"
+#include "report/terminal/terminal.h"
 
 #include <unistd.h>
 
@@ -32,14 +32,14 @@ static json_t *joined_to_json(const be_report *report) {
     }
     for (size_t i = 1; i < report->results->count; i++) {
         json_t *more = section_to_json(&report->sections[i]);
-        json_t *halves[][2] = {{json, more},
-                               {json_object_get(json, "fresh"), json_object_get(more, "fresh")}};
-        for (size_t half = 0; half < BE_COUNT(halves); half++)
+        json_t *patterns[][2] = {{json, more},
+                                 {json_object_get(json, "fresh"), json_object_get(more, "fresh")}};
+        for (size_t pattern = 0; pattern < BE_COUNT(patterns); pattern++)
             for (const char *const *key = (const char *[]){"break_even", "measurements", "summary",
                                                            "plots", "notes", NULL};
                  *key; key++)
-                json_array_extend(json_object_get(halves[half][0], *key),
-                                  json_object_get(halves[half][1], *key));
+                json_array_extend(json_object_get(patterns[pattern][0], *key),
+                                  json_object_get(patterns[pattern][1], *key));
         if (strcmp(report->sections[i].study->kind, BE_CALLERS_KIND) == 0)
             json_object_update(json, report->sections[i].findings);
         json_decref(more);
@@ -78,7 +78,7 @@ static void print_findings(const be_report *report, const cli_publication *how) 
 
 static void print_text(const be_report *report, const cli_publication *how, bool written) {
     const be_results *results = report->results;
-    if (!how->in_full && !how->one_study && be_count_answered(report) > 1 &&
+    if (!how->in_full && !how->one_study && report->answered > 1 &&
         strcmp(results->studies[results->count - 1].kind, BE_CALLERS_KIND) != 0)
         be_print_answers(stdout, report);
     else

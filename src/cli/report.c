@@ -1,8 +1,8 @@
 #include "base/parse.h"
 #include "cli/command.h"
 #include "cli/publish.h"
-#include "report/gnuplot.h"
-#include "report/page.h"
+#include "report/html/page.h"
+#include "report/plot/gnuplot.h"
 
 #include <libgen.h>
 #include <stdlib.h>

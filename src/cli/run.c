@@ -2,7 +2,8 @@
 #include "cli/profiles.h"
 #include "cli/study.h"
 #include "cli/subject.h"
-#include "report/terminal.h"
+#include "report/terminal/terminal.h"
+#include "runtime/label.h"
 
 static const double usual_budget_ns = 1e9;
 
@@ -199,10 +200,9 @@ static be_status run_subject(const cli_options *options, const cli_subject *subj
     const be_problem *problem = &subject->problem;
     request asked = request_of(options, problem);
     BE_TRY(check_config(&options->selection, &asked.config, error));
-    if (be_config_has(&asked.config, BE_NEEDS_PROFILE) && !problem->tuning)
+    if (be_executor_of(&asked.config)->pick && !problem->tuning)
         return cli_profile_missing(options, options->operands[0], error);
-    if (be_config_has(&asked.config, BE_NEEDS_PROFILE) &&
-        !be_tuning_covers(problem->tuning, asked.size))
+    if (be_executor_of(&asked.config)->pick && !be_tuning_covers(problem->tuning, asked.size))
         fprintf(stderr, "breakeven: warning: %s\n", cli_extrapolation(problem->tuning).text);
     BE_TRY(cli_check_output(options, &problem->workload, error));
     double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;

@@ -2,14 +2,17 @@
 
 #include "base/hash.h"
 #include "harness/fingerprint.h"
-#include "harness/plugin.h"
-#include "harness/probe.h"
+#include "harness/process/gpu_probe.h"
 #include "records/traits.h"
 #include "runtime/profile/build.h"
+#include "subjects/workload/plugin.h"
 
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+/* What a budget keeps back for the report. */
+static const double drawing_ns = 0.3e9;
 
 be_status cli_rig_load(be_rig *rig, const cli_options *options, bool wants_gpu, be_error *error) {
     rig->gpu = (be_gpu){.device = (int)options->device,
@@ -147,6 +150,7 @@ be_status cli_session_open(cli_session *session, const cli_options *options, cli
     session->resumable =
         folder && (options->command & (CLI_EXPERIMENTS | CLI_SWEEP) || options->program);
     session->progress = cli_progress_start(budget_ns);
+    session->progress.deadline_ns -= (int64_t)(folder ? fmin(drawing_ns, budget_ns / 4) : 0);
     BE_TRY(cli_rig_load(&session->rig, options, wants_gpu, error));
     session->command = cli_command_line(options);
     session->options = options;

@@ -22,8 +22,7 @@ bool cli_study_is_done(const cli_session *session, const char *name);
 be_status cli_study_note(cli_session *session, const cli_study *study, json_t *facts,
                          be_error *error);
 
-/* However a process ends, what it finished is kept, its failure is journalled, and this process has
- * still not used CUDA. Fails only if the journal does. SIGINT, SIGTERM and SIGHUP end both. */
+/* See be_replicate. SIGINT, SIGTERM and SIGHUP end this process too. */
 be_status cli_study_run(cli_session *session, const cli_study *study, be_error *error);
 
 #endif

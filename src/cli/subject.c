@@ -1,8 +1,8 @@
 #include "cli/subject.h"
 
-#include "harness/plugin.h"
 #include "kernels/input/bytes.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/plugin.h"
 
 #include <sys/stat.h>
 
@@ -59,20 +59,20 @@ static be_status find_tuning(const cli_options *options, cli_subject *subject, b
     const be_selection *selection = &options->selection;
     bool named = options->profile && options->command & (CLI_RUN | CLI_SWEEP);
     for (size_t i = 0; i < selection->executor_count; i++)
-        named |= (selection->executors[i]->traits & BE_NEEDS_PROFILE) != 0;
+        named |= selection->executors[i]->pick != NULL;
     if (!named && (selection->executor_count || options->command == CLI_RUN))
         return BE_OK;
     if (cli_profile_open(options, &subject->profile, error) != BE_OK)
         return named ? BE_FAILED : BE_OK;
     const be_key wanted = cli_key(options, &subject->profile, &subject->problem, NULL);
     const be_tuning *tuning = be_profile_nearest(subject->profile.loaded, &wanted);
-    json_t *doubts = json_array();
+    json_t *warnings = json_array();
     if (tuning)
-        cli_profile_doubts(tuning, &wanted, 0, doubts);
+        cli_profile_warnings(tuning, &wanted, 0, warnings);
     if (named && !options->order)
-        cli_warn(doubts);
-    subject->problem.tuning = named || json_array_size(doubts) == 0 ? tuning : NULL;
-    json_decref(doubts);
+        cli_warn(warnings);
+    subject->problem.tuning = named || json_array_size(warnings) == 0 ? tuning : NULL;
+    json_decref(warnings);
     return BE_OK;
 }
 

@@ -4,7 +4,7 @@
 
 #include "cli/input.h"
 #include "cli/profiles.h"
-#include "harness/dataset.h"
+#include "subjects/workload/dataset.h"
 
 typedef struct cli_subject {
     be_problem problem;

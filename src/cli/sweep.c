@@ -1,4 +1,4 @@
-#include "harness/sweep.h"
+#include "subjects/workload/sweep.h"
 #include "cli/callers.h"
 #include "cli/command.h"
 #include "cli/publish.h"
@@ -12,7 +12,7 @@ static be_status plan(const cli_options *options, const be_problem *problem,
     /* Sizes that were asked for by name outrank a budget that was not. */
     *sweep = (be_sweep){.problem = problem,
                         .sizes = options->sizes,
-                        .own_grid = !options->sizes.count,
+                        .own_sizes = !options->sizes.count,
                         .every_size = options->sizes.count && options->budget_ns == 0};
     if (!sweep->sizes.count)
         be_list_add_range(&sweep->sizes, 1, be_problem_largest(problem), BE_STEPS_SIZES);
@@ -32,13 +32,13 @@ static be_status measure(const cli_options *options, be_bench *bench, be_error *
 
 static bool wants_gpu(const be_selection *selection) {
     for (size_t i = 0; i < selection->executor_count; i++)
-        if (selection->executors[i]->traits & (BE_NEEDS_GPU | BE_NEEDS_PROFILE))
+        if (selection->executors[i]->traits & BE_NEEDS_GPU || selection->executors[i]->pick)
             return true;
     return selection->executor_count == 0;
 }
 
 static be_status sweep_in(cli_session *session, const cli_options *options,
-                          const be_problem *problem, double budget_ns, be_error *error) {
+                          const be_problem *problem, be_error *error) {
     const be_results *results = &session->journal.results;
     const size_t counts = BE_MAX(1, options->callers.count);
     BE_TRY(plan(options, problem, &session->rig.machine, &(be_sweep){0}, error));
@@ -46,11 +46,12 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
                        .command = session->command.text,
                        .items = problem->workload.items,
                        .share = 1 / (double)counts,
-                       .subject = options->operands[0],
-                       .budget_ns = budget_ns / (double)counts};
+                       .subject = options->operands[0]};
+    session->progress.alike = true;
     for (size_t i = 0; i < counts; i++) {
         const be_text name = cli_name_with_callers(options, problem->workload.name, i);
         study.name = name.text;
+        study.budget_ns = cli_progress_budget_ns(&session->progress, study.share);
         study.callers = (unsigned)options->callers.values[i];
         BE_TRY(cli_study_run(session, &study, error));
     }
@@ -77,7 +78,7 @@ static be_status sweep_subject(const cli_options *options, const cli_subject *su
     BE_TRY(cli_session_open(&session, options, subject->input.source, options->out,
                             wants_gpu(&options->selection), budget_ns, error));
 
-    const be_status status = sweep_in(&session, options, &subject->problem, budget_ns, error);
+    const be_status status = sweep_in(&session, options, &subject->problem, error);
     cli_session_close(&session);
     return status;
 }

@@ -1,3 +1,4 @@
+#include "subjects/workload/tune.h"
 #include "cli/callers.h"
 #include "cli/command.h"
 #include "cli/profiles.h"
@@ -5,13 +6,13 @@
 #include "cli/study.h"
 #include "cli/subject.h"
 #include "kernels/workloads.h"
-#include "report/tuning.h"
-#include "tune/check.h"
-#include "tune/search.h"
+#include "report/sections/tuning.h"
+#include "subjects/workload/check.h"
 
 enum { MOST_WORKLOADS = 16 };
 
-/* For each workload. With start-up, the overheads and drawing, one stays within 20 s and 5 s. */
+/* For each tuning and each check. With start-up, the overheads and drawing, one stays within 20 s
+ * and 5 s. */
 static const double usual_budget_ns = 16e9, quick_budget_ns = 3e9;
 
 typedef struct tuner {
@@ -22,10 +23,11 @@ typedef struct tuner {
     be_problem problems[MOST_WORKLOADS];
     const char *operands[MOST_WORKLOADS];
     cli_input input;
-    double budget_ns, share;
+    double share; /* of the time, for each tuning and each check */
 } tuner;
 
-static const char overheads_kind[] = "tune-overheads";
+static const char overheads_kind[] = BE_TUNE_KIND "-overheads";
+static const double overheads_share = 0.08; /* of one tuning's time */
 
 static be_status measure_subject(const cli_options *options, const cli_subject *subject,
                                  be_bench *bench, be_error *error) {
@@ -48,7 +50,9 @@ static be_status measure(const cli_options *options, be_bench *bench, be_error *
 
 /* Runs a study, and saves at once the tunings that it may have made. */
 static be_status study(tuner *t, cli_study what, be_error *error) {
+    const double share = what.share > 0 ? what.share : overheads_share * t->share;
     what.command = t->session.command.text;
+    what.budget_ns = cli_progress_budget_ns(&t->session.progress, share);
     BE_TRY(cli_study_run(&t->session, &what, error));
     const json_t *facts = be_journal_study(&t->session.journal)->facts;
     if (!json_object_get(facts, "tuning"))
@@ -79,16 +83,16 @@ static be_status admit_check(const tuner *t, const be_problem *problem, be_error
                        "--check goes by the configs that the profile has for %s; to use "
                        "--threads, --streams or --memory, tune it again first",
                        tuning->key.workload);
-    json_t *doubts = json_array();
+    json_t *warnings = json_array();
     const be_key wanted = cli_key(t->options, &t->profile, problem, NULL);
-    cli_profile_doubts(tuning, &wanted, 0, doubts);
+    cli_profile_warnings(tuning, &wanted, 0, warnings);
     const be_status status =
-        json_array_size(doubts) == 0
+        json_array_size(warnings) == 0
             ? BE_OK
             : BE_FAIL(error, BE_FAILED,
                       "--check: %s. Check it as it was tuned, or tune it again first.",
-                      json_string_value(json_array_get(doubts, 0)));
-    json_decref(doubts);
+                      json_string_value(json_array_get(warnings, 0)));
+    json_decref(warnings);
     return status;
 }
 
@@ -100,8 +104,7 @@ static be_status tune_one(tuner *t, size_t at, size_t count_at, be_error *error)
                       .kind = BE_TUNE_KIND,
                       .items = problem->workload.items,
                       .subject = t->operands[at],
-                      .share = t->share,
-                      .budget_ns = t->budget_ns};
+                      .share = t->share};
     if (!t->options->check || !entry_for(t, problem, what.callers))
         BE_TRY(study(t, what, error));
     if (!t->options->check || !entry_for(t, problem, what.callers))
@@ -126,11 +129,7 @@ static be_status tune_all(tuner *t, const char *folder, be_error *error) {
     BE_TRY(be_configs_list(&t->session.rig.machine, t->problems, &options->selection, &configs,
                            error));
     if (!options->check || !t->profile.loaded || !t->profile.loaded->overheads_count)
-        BE_TRY(study(t,
-                     (cli_study){.name = "overheads",
-                                 .kind = overheads_kind,
-                                 .items = "items",
-                                 .budget_ns = t->budget_ns / 12},
+        BE_TRY(study(t, (cli_study){.name = "overheads", .kind = overheads_kind, .items = "items"},
                      error));
     for (size_t i = 0; i < t->count; i++)
         BE_TRY(tune_counts(t, i, error));
@@ -161,6 +160,16 @@ static be_status choose(tuner *t, be_error *error) {
     return cli_check_taken(options, taken, error);
 }
 
+static double count_studies(const tuner *t) {
+    const be_list *callers = &t->options->callers;
+    double count = 0;
+    for (size_t at = 0; at < t->count; at++)
+        for (size_t i = 0; i < BE_MAX(1, callers->count); i++)
+            count += 1 + (t->options->check &&
+                          !entry_for(t, &t->problems[at], (unsigned)callers->values[i]));
+    return count;
+}
+
 static be_status tune_workloads(tuner *t, be_error *error) {
     const cli_options *options = t->options;
     static const char *const for_commands[] = {"--knob",    "--env",   "--metric", "--higher",
@@ -184,14 +193,14 @@ static be_status tune_workloads(tuner *t, be_error *error) {
         folder = be_pathf("%s-%s", folder.text, be_safe_name(t->problems[i].workload.name).text);
     if (options->out)
         folder = be_pathf("%s", options->out);
-    t->budget_ns = options->budget_ns > 0 ? options->budget_ns
-                   : options->quick       ? quick_budget_ns
-                                          : usual_budget_ns;
-    const double studies =
-        (double)(t->count * BE_MAX(1, options->callers.count)) * (options->check ? 2 : 1);
+    const double studies = count_studies(t),
+                 budget_ns = options->budget_ns > 0
+                                 ? options->budget_ns
+                                 : studies * (options->quick ? quick_budget_ns : usual_budget_ns);
     t->share = 1 / studies;
-    BE_TRY(cli_session_open(&t->session, options, t->input.source, folder.text, true,
-                            studies * t->budget_ns, error));
+    BE_TRY(cli_session_open(&t->session, options, t->input.source, folder.text, true, budget_ns,
+                            error));
+    t->session.progress.alike = true;
 
     const be_status status = tune_all(t, folder.text, error);
     cli_session_close(&t->session);

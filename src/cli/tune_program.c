@@ -4,8 +4,9 @@
 #include "cli/knobs.h"
 #include "cli/publish.h"
 #include "cli/study.h"
-#include "tune/command/metric.h"
-#include "tune/command/template.h"
+#include "subjects/command/metric.h"
+#include "subjects/command/template.h"
+#include "subjects/command/tune.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -39,6 +40,7 @@ static be_status plan(const cli_options *options, be_program *program, be_error 
                      .prepare = options->prepare,
                      .input = options->standard_input,
                      .sizes = options->sizes,
+                     .every_size = options->budget_ns == 0,
                      .metric = options->metric,
                      .higher = options->higher,
                      .regions = options->regions,
@@ -98,7 +100,7 @@ static be_status run_session(const cli_options *options, cli_source source, be_e
                              .command = session.command.text,
                              .items = "items",
                              .share = 1,
-                             .budget_ns = budget_ns,
+                             .budget_ns = cli_progress_budget_ns(&session.progress, 1),
                              .once = true};
     be_status status = cli_study_run(&session, &study, error);
     if (status == BE_OK)

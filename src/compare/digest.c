@@ -2,6 +2,7 @@
 
 #include "records/space.h"
 
+#include "runtime/label.h"
 #include "runtime/profile/tuning.h"
 #include "stats/judgement.h"
 
@@ -32,7 +33,7 @@ const be_figure *be_digest_find(const be_digest *digest, const be_figure *like) 
 
 /* The counts of a profile's pick change with the size, and are no part of its config. */
 static be_text key_of(const be_config *config) {
-    const bool picks = be_config_has(config, BE_NEEDS_PROFILE);
+    const bool picks = be_executor_of(config)->pick;
     return be_textf("%s/%u/%u/%d", be_config_label(config, BE_LABEL_PATH).text,
                     picks ? 0 : config->threads, picks ? 0 : config->streams, (int)config->pin);
 }
@@ -63,7 +64,7 @@ static void add_times(be_digest *digest, const be_study *study) {
                 (be_figure){.executor = be_executor_of(&m->config),
                             .size = m->size,
                             .value = m->time,
-                            .replicated = be_process_count(&m->samples) >= BE_LEAST_PROCESSES,
+                            .replicated = be_is_replicated(&m->samples),
                             .disturbed = be_is_disturbed(&m->samples)});
     }
 }
@@ -87,8 +88,7 @@ static void add_break_evens(be_digest *digest, const be_study *study) {
                          judged->pair.best_cpu ? "the best CPU" : be_executors[0]->name),
                 be_textf("%s/%d", key_of(&challenger->config).text, judged->pair.best_cpu),
                 (be_figure){.break_even = true,
-                            .replicated =
-                                be_process_count(&challenger->samples) >= BE_LEAST_PROCESSES,
+                            .replicated = be_is_replicated(&challenger->samples),
                             .executor = be_executor_of(&challenger->config),
                             .value = value});
     }
@@ -110,9 +110,8 @@ static void add_tuning(be_digest *digest, const be_study *study) {
                 (be_figure){
                     .executor = be_executors[0], .size = size, .value = be_exactly(serial_ns)});
             add(digest, study, picked, picked,
-                (be_figure){.executor = be_executor_with(BE_NEEDS_PROFILE),
-                            .size = size,
-                            .value = be_exactly(pick_ns)});
+                (be_figure){
+                    .executor = &be_executor_auto, .size = size, .value = be_exactly(pick_ns)});
         }
     }
     free(tuning);
@@ -145,8 +144,8 @@ static void sort(be_digest *digest) {
 be_status be_digest_of(const be_results *results, const char *name, be_digest *digest,
                        be_error *error) {
     size_t room = 1;
-    BE_EACH_STUDY(study, results){
-        BE_EACH_HALF(half, study){room += half->count + 2 * BE_MAX_CONFIGS + 2 * BE_MAX_TUNED_SIZES;
+    BE_EACH_STUDY(study, results){BE_EACH_PATTERN(pattern, study){
+        room += pattern->count + 2 * BE_MAX_CONFIGS + 2 * BE_MAX_TUNED_SIZES;
 }
 }
 *digest = (be_digest){.name = be_textf("%s", name),
@@ -156,8 +155,8 @@ be_status be_digest_of(const be_results *results, const char *name, be_digest *d
 if (!digest->figures)
     return BE_NO_MEMORY(error);
 BE_EACH_STUDY(study, results) {
-    BE_EACH_HALF(half, study) {
-        add_study(digest, half);
+    BE_EACH_PATTERN(pattern, study) {
+        add_study(digest, pattern);
     }
 }
 sort(digest);

@@ -7,9 +7,12 @@ double be_bench_left_ns(const be_bench *bench) {
     return BE_MAX(0, left_ns);
 }
 
-double be_bench_study_left_ns(const be_bench *bench, unsigned processes) {
-    const double start_ns = bench->rig->gpu.api ? bench->rig->gpu.process_ns : 0;
-    return fmax(0, -be_since_ns(bench->replica.study_deadline_ns) - processes * start_ns);
+/* Large sizes have fewer rounds for the same time, so they get somewhat more of it. */
+double be_bench_share_ns(const be_bench *bench, const be_list *sizes, size_t at) {
+    double weights = 0;
+    for (size_t i = at; i < sizes->count; i++)
+        weights += pow((double)sizes->values[i] / (double)sizes->values[at], 0.15);
+    return be_bench_left_ns(bench) / weights;
 }
 
 void be_bench_progress(const be_bench *bench, const char *activity) {
@@ -20,7 +23,7 @@ void be_bench_progress(const be_bench *bench, const char *activity) {
 be_status be_bench_problem(const be_bench *bench, const be_workload *workload, be_problem *problem,
                            be_error *error) {
     *problem = be_problem_of(workload, bench->seed, bench->isa);
-    problem->notebook = bench->replica.notebook;
+    problem->shared = bench->replica.shared;
     for (const char *const *setting = bench->settings; setting && *setting; setting++)
         if (be_problem_takes(problem, *setting))
             BE_TRY(be_problem_set(problem, *setting, error));
@@ -39,7 +42,7 @@ void be_bench_foresee(const be_bench *bench, double needed_ns) {
 
 bool be_bench_disturbed(be_bench *bench) {
     const be_machine *machine = &bench->rig->machine;
-    return be_lookout_judge(&bench->lookout, machine, be_load_read(machine));
+    return be_load_monitor_judge(&bench->monitor, machine, be_load_read(machine));
 }
 
 static bool disturbed(void *bench) {
@@ -47,7 +50,7 @@ static bool disturbed(void *bench) {
 }
 
 double be_bench_resample(be_bench *bench, be_timed *timed, size_t count, double budget_ns,
-                         bool drop_losers) {
+                         unsigned most_rounds) {
     const be_sampler sampler = {.context = bench,
                                 .now_ns = real_clock,
                                 .disturbed = disturbed,
@@ -56,13 +59,13 @@ double be_bench_resample(be_bench *bench, be_timed *timed, size_t count, double 
                                 .precision = bench->precision,
                                 .processes = be_bench_processes(bench),
                                 .process = bench->replica.first_id + bench->replica.number,
-                                .drop_losers = drop_losers};
+                                .most_rounds = most_rounds};
     return be_sample(&sampler, timed, count);
 }
 
 double be_bench_sample(be_bench *bench, be_timed *timed, size_t count, double budget_ns) {
     bench->races++;
-    return be_bench_resample(bench, timed, count, budget_ns, false);
+    return be_bench_resample(bench, timed, count, budget_ns, 0);
 }
 
 be_status be_bench_record(be_bench *bench, const be_timed *timed, be_measurement *measurement,
@@ -70,7 +73,7 @@ be_status be_bench_record(be_bench *bench, const be_timed *timed, be_measurement
     measurement->race = bench->races;
     measurement->samples = timed->samples;
     if (timed->status == BE_OK)
-        return be_journal_visit(bench->journal, measurement, false, error);
+        return be_journal_samples(bench->journal, measurement, false, error);
     if (timed->status != BE_UNAVAILABLE)
         BE_TRY(be_journal_withdraw(bench->journal, measurement, error));
     return be_journal_note(bench->journal, timed->status, measurement->label, timed->error.message,
@@ -86,7 +89,7 @@ be_status be_bench_compare(be_bench *bench, be_timed *timed, be_measurement *rec
 }
 
 be_status be_bench_skip_gpu(be_bench *bench, be_error *error) {
-    return be_journal_note(bench->journal, BE_UNAVAILABLE, be_executor_with(BE_NEEDS_GPU)->name,
+    return be_journal_note(bench->journal, BE_UNAVAILABLE, be_executor_gpu.name,
                            bench->rig->gpu.absence.text, error);
 }
 

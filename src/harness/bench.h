@@ -2,9 +2,10 @@
 #ifndef BE_HARNESS_BENCH_H
 #define BE_HARNESS_BENCH_H
 
-#include "harness/disturbance.h"
-#include "harness/notebook.h"
-#include "harness/sampler.h"
+#include "base/parse.h"
+#include "harness/process/shared_state.h"
+#include "harness/timing/disturbance.h"
+#include "harness/timing/sampler.h"
 #include "records/journal.h"
 
 #include "runtime/pattern.h"
@@ -16,13 +17,14 @@ enum { BE_PROCESSES = 6 };
 /* A study is measured by one process after another, each of which runs its measuring function and
  * adds samples to the same measurements. */
 typedef struct be_replica {
-    unsigned count;    /* that each race gets; 0 stands for 1 */
-    unsigned number;   /* of this one, from 0 */
-    unsigned first_id; /* what records call number 0; more than 0 when a study is resumed */
-    bool crashed;      /* an earlier one has */
-    bool again;        /* out: another is wanted. It starts as true for the first count - 1 */
+    unsigned count;     /* that each race gets; 0 stands for 1 */
+    unsigned number;    /* of this one, from 0 */
+    unsigned first_id;  /* what records call number 0; more than 0 when a study is resumed */
+    bool crashed;       /* an earlier one has */
+    bool again;         /* out: another is wanted. It starts as true for the first count - 1 */
+    int64_t started_ns; /* when this one was asked for */
     int64_t study_deadline_ns;
-    be_notebook *notebook;
+    be_shared_state *shared;
 } be_replica;
 
 typedef struct be_bench {
@@ -45,7 +47,7 @@ typedef struct be_bench {
 
     be_random order; /* shuffles the rounds */
     int races;       /* the latest race's number. Every process counts them alike */
-    be_lookout lookout;
+    be_load_monitor monitor;
 } be_bench;
 
 /* The time until the deadline; never negative. */
@@ -60,13 +62,13 @@ static inline unsigned be_bench_least_rounds(const be_bench *bench) {
     return (unsigned)be_ceil_div(BE_MIN_SAMPLES, be_bench_processes(bench));
 }
 
-/* The time until the study's deadline, less the start-ups of so many more processes. */
-double be_bench_study_left_ns(const be_bench *bench, unsigned processes);
+/* How much of that time should go to this size, and not to those after it. */
+double be_bench_share_ns(const be_bench *bench, const be_list *sizes, size_t at);
 
 void be_bench_progress(const be_bench *bench, const char *activity);
 
 /* Says that the study needs at least so much more time, for the user to hear if that is past the
- * budget. */
+ * budget. INFINITY says that it is past it by an amount not yet known. */
 void be_bench_foresee(const be_bench *bench, double needed_ns);
 
 /* Whether the CPUs were taken away since the last time of asking. */
@@ -80,9 +82,9 @@ be_status be_bench_problem(const be_bench *bench, const be_workload *workload, b
  * taken. */
 double be_bench_sample(be_bench *bench, be_timed *timed, size_t count, double budget_ns);
 
-/* The same within the latest race. With drop_losers, clear losers leave early. */
+/* The same within the latest race. See the sampler for most_rounds. */
 double be_bench_resample(be_bench *bench, be_timed *timed, size_t count, double budget_ns,
-                         bool drop_losers);
+                         unsigned most_rounds);
 
 /* Writes the samples into the measurement and journals it as part of the latest race.
  * After a failure, it journals that under the measurement's label. */

@@ -1,6 +1,6 @@
 #include "harness/start_up.h"
 
-#include "harness/probe.h"
+#include "harness/process/gpu_probe.h"
 
 #include <stdlib.h>
 #include <string.h>

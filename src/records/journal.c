@@ -145,9 +145,11 @@ be_status be_journal_open(be_journal *journal, const char *folder, json_t *heade
 }
 
 be_status be_journal_join(be_journal *journal, const char *path, int file, off_t from,
-                          be_error *error) {
+                          const be_snapshot *snapshot, be_error *error) {
     *journal = (be_journal){.path = be_pathf("%s", path), .file = file, .lock = -1};
-    return load(journal, from, error);
+    return snapshot->file_bytes == lseek(file, 0, SEEK_END)
+               ? be_snapshot_restore(snapshot, &journal->results, error)
+               : load(journal, from, error);
 }
 
 static json_t *line_of(const char *type, const char *experiment, json_t *fields) {
@@ -173,8 +175,8 @@ be_status be_journal_add(be_journal *journal, const char *type, json_t *fields, 
         journal, line_of(type, in_study ? be_journal_study(journal)->name : NULL, fields), error);
 }
 
-be_status be_journal_visit(be_journal *journal, const be_measurement *m, bool fresh,
-                           be_error *error) {
+be_status be_journal_samples(be_journal *journal, const be_measurement *m, bool fresh,
+                             be_error *error) {
     const be_path name =
         be_pathf("%s%s", be_journal_study(journal)->name, fresh ? BE_FRESH_SUFFIX : "");
     return add_line(journal, line_of("visit", name.text, be_measurement_to_json(m)), error);
@@ -211,17 +213,17 @@ static bool copy_lines(int file, size_t count, FILE *out) {
 static void print_folded(const be_results *results, const be_study *study, FILE *out) {
     for (size_t i = study->first_line; i < json_array_size(results->lines); i++)
         print_line(out, json_array_get(results->lines, i));
-    BE_EACH_HALF(half, study) {
-        BE_EACH_MEASUREMENT(m, half) {
-            json_t *whole = line_of(half == study ? "measurement" : "fresh_measurement", half->name,
-                                    be_measurement_to_json(m));
+    BE_EACH_PATTERN(pattern, study) {
+        BE_EACH_MEASUREMENT(m, pattern) {
+            json_t *whole = line_of(pattern == study ? "measurement" : "fresh_measurement",
+                                    pattern->name, be_measurement_to_json(m));
             print_line(out, whole);
             json_decref(whole);
         }
     }
 }
 
-/* The visits say the same, so where there is no room for a second file they stay. */
+/* The lines of each process say the same, so where there is no room for a second file they stay. */
 be_status be_journal_fold(be_journal *journal, be_error *error) {
     const be_study *study = be_journal_study(journal);
     be_draft draft;

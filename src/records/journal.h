@@ -3,7 +3,7 @@
 #define BE_RECORDS_JOURNAL_H
 
 #include "base/file.h"
-#include "records/results.h"
+#include "records/snapshot.h"
 
 typedef struct be_journal {
     be_results results; /* what this process has written, or last reloaded */
@@ -21,21 +21,23 @@ be_status be_journal_open(be_journal *journal, const char *folder, json_t *heade
 /* Goes on with the folder's results file, and loads it. Close it in any case. */
 be_status be_journal_reopen(be_journal *journal, const char *folder, be_error *error);
 
-/* Writes to a file that another process has opened, and loads it from that byte on. */
+/* Writes to a file that another process has opened, and loads it from that byte on, or from the
+ * snapshot if that still stands for it. */
 be_status be_journal_join(be_journal *journal, const char *path, int file, off_t from,
-                          be_error *error);
+                          const be_snapshot *snapshot, be_error *error);
 
 /* Appends a line of this type to the current experiment. The fields' reference is taken over. */
 be_status be_journal_add(be_journal *journal, const char *type, json_t *fields, be_error *error);
 
-/* Adds one process's samples to a measurement of the current study, or of its fresh half. */
-be_status be_journal_visit(be_journal *journal, const be_measurement *m, bool fresh,
-                           be_error *error);
+/* Adds one process's samples to a measurement of the current study, or of its fresh pattern. */
+be_status be_journal_samples(be_journal *journal, const be_measurement *m, bool fresh,
+                             be_error *error);
 
-/* Takes back what earlier processes have added to it, in both halves. */
+/* Takes back what earlier processes have added to it, in both patterns. */
 be_status be_journal_withdraw(be_journal *journal, const be_measurement *m, be_error *error);
 
-/* Puts one line for each of the current study's measurements in the place of its visits. */
+/* Puts one line for each of the current study's measurements in the place of those of each process.
+ */
 be_status be_journal_fold(be_journal *journal, be_error *error);
 
 /* A "skipped" line for BE_UNAVAILABLE and a "failed" line otherwise, unless it is a repeat. */

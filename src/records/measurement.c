@@ -25,6 +25,12 @@ bool be_same_measurement(const be_measurement *a, const be_measurement *b) {
            strcmp(a->label, b->label) == 0 && strcmp(a->group, b->group) == 0;
 }
 
+const char **be_measurement_text(be_measurement *m, size_t index) {
+    const char **const texts[BE_MEASUREMENT_TEXTS] = {
+        &m->label, &m->group, &m->picked, &m->runtime, &m->shortcut, &m->config.executor};
+    return texts[index];
+}
+
 double be_copy_gb_per_s(const be_measurement *measurement, be_phase phase) {
     const uint64_t bytes =
         phase == BE_PHASE_COPY_IN ? measurement->input_bytes : measurement->output_bytes;
@@ -72,6 +78,10 @@ json_t *be_measurement_to_json(const be_measurement *m) {
         json_object_update_new(json,
                                json_pack("{si sf sf}", "callers", (int)m->callers, "call_median_ns",
                                          m->call_median_ns, "p99_ns", m->call_p99_ns));
+    if (m->effort.own_ns > 0)
+        json_object_set_new(json, "effort_ns",
+                            json_pack("[ffff]", m->effort.own_ns, m->effort.setup_ns,
+                                      m->first_effort.own_ns, m->first_effort.setup_ns));
     json_object_update_new(json, be_samples_to_json(&m->samples));
     if (m->callers || m->config.executor)
         json_object_set_new(json, "calls_per_s",
@@ -79,8 +89,12 @@ json_t *be_measurement_to_json(const be_measurement *m) {
     return json;
 }
 
+static double bounded(double ns) {
+    return fmin(fmax(ns, 0), longest_ns);
+}
+
 static double time_at(const json_t *object, const char *key) {
-    return fmin(fmax(be_json_number_at(object, key), 0), longest_ns);
+    return bounded(be_json_number_at(object, key));
 }
 
 static be_phases phases_from_json(const json_t *object) {
@@ -88,6 +102,12 @@ static be_phases phases_from_json(const json_t *object) {
     for (unsigned phase = 0; phase < BE_PHASES; phase++)
         phases.ns[phase] = time_at(object, be_phase_names[phase]);
     return phases;
+}
+
+static be_effort effort_at(const json_t *json, size_t index) {
+    const json_t *times = json_object_get(json, "effort_ns");
+    return (be_effort){bounded(json_number_value(json_array_get(times, index))),
+                       bounded(json_number_value(json_array_get(times, index + 1)))};
 }
 
 static be_status place_from_json(json_t *json, be_measurement *m, be_error *error) {
@@ -116,6 +136,8 @@ be_status be_measurement_from_json(json_t *json, be_measurement *m, be_error *er
                           .gpu_share = fmin(fmax(be_json_number_at(json, "gpu_share"), 0), 1),
                           .queues = (unsigned)fmin(time_at(json, "max_connections"), INT16_MAX),
                           .gap_ns = time_at(json, "gap_ns"),
+                          .effort = effort_at(json, 0),
+                          .first_effort = effort_at(json, 2),
                           .callers = (unsigned)fmin(time_at(json, "callers"), INT16_MAX),
                           .call_median_ns = time_at(json, "call_median_ns"),
                           .call_p99_ns = time_at(json, "p99_ns"),
@@ -132,5 +154,6 @@ be_status be_measurement_from_json(json_t *json, be_measurement *m, be_error *er
     BE_TRY(place_from_json(json, m, error));
     BE_TRY(be_samples_from_json(json, &m->samples, error));
     m->time = be_samples_time(&m->samples);
+    m->level_ns = m->time.median;
     return BE_OK;
 }

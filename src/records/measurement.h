@@ -15,11 +15,18 @@ typedef enum be_race_stage {
 
 extern const char *const be_phase_names[BE_PHASES];
 
-/* A comparison within a sweep. Config 0 is serial. */
+/* A comparison between two configs of a study, by their numbers. */
 typedef struct be_pair {
-    int challenger; /* a config's number; 0 in a race that serves every comparison */
-    bool best_cpu;  /* against the fastest CPU number at each size, and not against serial */
+    int challenger;
+    bool best_cpu; /* against the fastest CPU config at each size, in place of the baseline */
+    int baseline;
 } be_pair;
+
+/* What one process spent on a measurement. The search predicts its costs from this. */
+typedef struct be_effort {
+    double own_ns;   /* on this config */
+    double setup_ns; /* on what its race shares, such as making the data */
+} be_effort;
 
 typedef struct be_measurement {
     const char *label;
@@ -31,9 +38,11 @@ typedef struct be_measurement {
     int race; /* measurements of one race were sampled in the same rounds */
     int number;
     be_race_stage stage;
-    be_pair serves;
+    be_pair serves; /* if it has a challenger, the only comparison that may use it */
+    be_effort effort, first_effort; /* of the latest process, and of the first */
     be_samples samples;
     be_interval time; /* derived from the samples when a record is read */
+    double level_ns;  /* likewise: its time for comparing with the rest of its race; see level.h */
     be_phases phases, one_off;
     uint64_t input_bytes, output_bytes;
     const char *shortcut; /* how it saved CUDA calls; NULL or "" if it did not */
@@ -52,6 +61,10 @@ json_t *be_measurement_to_json(const be_measurement *measurement);
 
 /* The measurement borrows its strings from json. */
 be_status be_measurement_from_json(json_t *json, be_measurement *measurement, be_error *error);
+
+/* Each of the strings that it borrows. */
+enum { BE_MEASUREMENT_TEXTS = 6 };
+const char **be_measurement_text(be_measurement *measurement, size_t index);
 
 /* Whether they are one config's samples in one race, from different processes. */
 bool be_same_measurement(const be_measurement *a, const be_measurement *b);

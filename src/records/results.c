@@ -1,5 +1,7 @@
 #include "records/results.h"
 
+#include "records/level.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -94,24 +96,14 @@ static bool keep_text(be_results *results, const char **text) {
     return true;
 }
 
-static be_status read_measurement(be_results *results, json_t *line, be_measurement *m,
-                                  be_error *error) {
-    BE_TRY(be_measurement_from_json(line, m, error));
-    const char **const texts[] = {&m->label,   &m->group,    &m->picked,
-                                  &m->runtime, &m->shortcut, &m->config.executor};
-    for (size_t i = 0; i < BE_COUNT(texts); i++)
-        if (!keep_text(results, texts[i]))
-            return BE_NO_MEMORY(error);
-    return BE_OK;
-}
-
-/* The half that a line belongs to, or NULL for lack of memory. */
-static be_study *half_for(be_results *results, be_study *study, const json_t *line) {
-    const char *name = be_json_string_at(line, "experiment");
-    const size_t length = strlen(study->name);
-    if (strncmp(name, study->name, length) != 0 || strcmp(name + length, BE_FRESH_SUFFIX) != 0)
-        return study;
-    if (!study->fresh && keep_text(results, &name) && (study->fresh = malloc(sizeof *study)))
+/* The last study, or its fresh pattern; NULL for lack of memory. */
+static be_study *pattern_of(be_results *results, bool fresh) {
+    be_study *study = &results->studies[results->count - 1];
+    if (!fresh || study->fresh)
+        return fresh ? study->fresh : study;
+    const be_path own = be_pathf("%s" BE_FRESH_SUFFIX, study->name);
+    const char *name = own.text;
+    if (keep_text(results, &name) && (study->fresh = malloc(sizeof *study)))
         *study->fresh = (be_study){.name = name,
                                    .kind = study->kind,
                                    .command = study->command,
@@ -121,11 +113,25 @@ static be_study *half_for(be_results *results, be_study *study, const json_t *li
     return study->fresh;
 }
 
-static be_status add_measurement(be_results *results, be_study *study, json_t *line,
-                                 be_error *error) {
+static bool is_fresh(const be_study *study, const json_t *line) {
+    const char *name = be_json_string_at(line, "experiment");
+    const size_t length = strlen(study->name);
+    return strncmp(name, study->name, length) == 0 && strcmp(name + length, BE_FRESH_SUFFIX) == 0;
+}
+
+be_status be_results_append(be_results *results, be_measurement m, bool fresh, be_error *error) {
+    be_study *study = pattern_of(results, fresh);
+    for (size_t i = 0; study && i < BE_MEASUREMENT_TEXTS; i++)
+        if (!keep_text(results, be_measurement_text(&m, i)))
+            return BE_NO_MEMORY(error);
+    return study ? append(study, &m, error) : BE_NO_MEMORY(error);
+}
+
+static be_status add_measurement(be_results *results, bool fresh, json_t *line, be_error *error) {
     be_measurement m;
-    BE_TRY(read_measurement(results, line, &m, error));
-    BE_TRY(append(study, &m, error));
+    BE_TRY(be_measurement_from_json(line, &m, error));
+    BE_TRY(be_results_append(results, m, fresh, error));
+    be_study *study = pattern_of(results, fresh);
     if (be_json_number_at(results->header, "version") < 2 && study->count > 1 &&
         strcmp(study->kind, BE_SWEEP_KIND) == 0)
         drop_torn_race(study);
@@ -141,15 +147,16 @@ static void keep_typical_phases(be_measurement *whole, const be_phases *phases) 
 }
 
 /* One process's samples join those that earlier ones took. */
-static be_status add_visit(be_results *results, be_study *study, json_t *line, be_error *error) {
+static be_status add_samples(be_results *results, bool fresh, json_t *line, be_error *error) {
     be_measurement m;
-    BE_TRY(read_measurement(results, line, &m, error));
-    for (size_t i = study->count; i-- > 0;) {
+    BE_TRY(be_measurement_from_json(line, &m, error));
+    const be_study *study = pattern_of(results, fresh);
+    for (size_t i = study ? study->count : 0; i-- > 0;) {
         be_measurement *whole = &study->measurements[i];
         if (!be_same_measurement(whole, &m))
             continue;
         if (m.samples.process[0] <= whole->samples.process[whole->samples.count - 1])
-            return BE_FAIL(error, BE_FAILED, "this visit is out of order");
+            return BE_FAIL(error, BE_FAILED, "these samples are out of order");
         /* The geometric mean over the processes, which one stall cannot take over. */
         const double weight = 1.0 / (be_process_count(&whole->samples) + 1);
         whole->call_median_ns =
@@ -157,24 +164,26 @@ static be_status add_visit(be_results *results, be_study *study, json_t *line, b
         whole->call_p99_ns = pow(whole->call_p99_ns, 1 - weight) * pow(m.call_p99_ns, weight);
         be_samples_append(&whole->samples, &m.samples);
         whole->time = be_samples_time(&whole->samples);
+        whole->level_ns = whole->time.median;
         keep_typical_phases(whole, &m.phases);
         whole->placed &= m.placed;
+        whole->effort = m.effort;
         return BE_OK;
     }
-    return append(study, &m, error);
+    return be_results_append(results, m, fresh, error);
 }
 
 /* A config that fails in one process loses what the others measured of it in that race. */
 static void withdraw(be_study *study, const json_t *line) {
-    for (be_study *half = study; half; half = half->fresh) {
+    for (be_study *pattern = study; pattern; pattern = pattern->fresh) {
         size_t kept = 0;
-        BE_EACH_MEASUREMENT(m, half) {
+        BE_EACH_MEASUREMENT(m, pattern) {
             if (m->race != be_json_number_at(line, "race") ||
                 m->number != be_json_number_at(line, "entrant") ||
                 strcmp(m->label, be_json_string_at(line, "label")) != 0)
-                half->measurements[kept++] = *m;
+                pattern->measurements[kept++] = *m;
         }
-        half->count = kept;
+        pattern->count = kept;
     }
 }
 
@@ -187,13 +196,12 @@ static be_status add_record(be_results *results, json_t *line, be_error *error) 
         return add_study(results, line, error);
     if (results->count == 0)
         return BE_FAIL(error, BE_FAILED, "no experiment has begun before this line");
-    be_study *study = &results->studies[results->count - 1], *half = half_for(results, study, line);
-    if (!half)
-        return BE_NO_MEMORY(error);
-    if (strcmp(type, half == study ? "measurement" : "fresh_measurement") == 0)
-        return add_measurement(results, half, line, error);
+    be_study *study = &results->studies[results->count - 1];
+    const bool fresh = is_fresh(study, line);
+    if (strcmp(type, fresh ? "fresh_measurement" : "measurement") == 0)
+        return add_measurement(results, fresh, line, error);
     if (strcmp(type, "visit") == 0)
-        return add_visit(results, half, line, error);
+        return add_samples(results, fresh, line, error);
     if (strcmp(type, "withdrawn") == 0)
         withdraw(study, line);
     else if (strcmp(type, "skipped") == 0 || strcmp(type, "failed") == 0)
@@ -233,6 +241,48 @@ static be_status add_text(be_results *results, const char *text, size_t length, 
     return status;
 }
 
+static int by_place(const void *left, const void *right) {
+    const be_measurement *a = left, *b = right;
+    if ((a->stage == BE_STAGE_GRID) != (b->stage == BE_STAGE_GRID))
+        return a->stage == BE_STAGE_GRID ? -1 : 1;
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return a->race != b->race ? a->race - b->race : a->number - b->number;
+}
+
+be_study be_study_group(const be_study *study, const char *group) {
+    be_study part = *study;
+    while (part.count && strcmp(part.measurements->group, group) != 0)
+        part.measurements++, part.count--;
+    size_t count = 0;
+    while (count < part.count && strcmp(part.measurements[count].group, group) == 0)
+        count++;
+    part.count = count;
+    return part;
+}
+
+static void sort_searched(const be_study *study) {
+    BE_EACH_PATTERN(pattern, study) {
+        for (be_study rest = *pattern; rest.count;) {
+            const be_study part = be_study_group(&rest, rest.measurements->group);
+            if (part.measurements[part.count - 1].samples.searched)
+                qsort(part.measurements, part.count, sizeof *part.measurements, by_place);
+            rest.measurements += part.count, rest.count -= part.count;
+        }
+    }
+}
+
+void be_study_level(const be_study *study) {
+    BE_EACH_PATTERN(pattern, study) {
+        be_level(pattern->measurements, pattern->count);
+    }
+}
+
+void be_results_sort(be_results *results) {
+    for (size_t i = 0; i < results->count; i++)
+        sort_searched(&results->studies[i]);
+}
+
 be_status be_results_read(be_results *results, FILE *stream, off_t from, const char *name,
                           be_error *error) {
     *results = (be_results){0};
@@ -247,6 +297,9 @@ be_status be_results_read(be_results *results, FILE *stream, off_t from, const c
             fseeko(stream, from, SEEK_SET);
     }
     free(text);
+    be_results_sort(results);
+    for (size_t i = 0; i < results->count; i++)
+        be_study_level(&results->studies[i]);
     if (status != BE_OK)
         be_error_prefix(error, "%s, line %zu", name, number);
     else if (ferror(stream))
@@ -302,6 +355,24 @@ const json_t *be_results_failure(const be_results *results) {
 const be_measurement *be_study_find(const be_study *study, const char *group, const char *label) {
     BE_EACH_MEASUREMENT(m, study) {
         if (strcmp(m->group, group) == 0 && strcmp(m->label, label) == 0)
+            return m;
+    }
+    return NULL;
+}
+
+unsigned be_next_process(const be_study *study) {
+    unsigned next = 0;
+    BE_EACH_PATTERN(pattern, study) {
+        BE_EACH_MEASUREMENT(m, pattern) {
+            next = BE_MAX(next, m->samples.process[m->samples.count - 1] + 1U);
+        }
+    }
+    return next;
+}
+
+const be_measurement *be_race_find(const be_study *study, int race, int number) {
+    BE_EACH_MEASUREMENT(m, study) {
+        if (m->race == race && m->number == number)
             return m;
     }
     return NULL;

@@ -19,7 +19,12 @@
 #define BE_PROGRAM_KIND "program"
 #define BE_CALLERS_KIND "callers"
 
-/* Ends the name of a study's fresh half. */
+static inline bool be_is_tuning_kind(const char *kind) {
+    return strncmp(kind, BE_TUNE_KIND, strlen(BE_TUNE_KIND)) == 0 ||
+           strcmp(kind, BE_CHECK_KIND) == 0;
+}
+
+/* Ends the name of a study's fresh pattern. */
 #define BE_FRESH_SUFFIX "/fresh"
 
 /* What one experiment, or one sweep, has recorded. */
@@ -40,9 +45,9 @@ typedef struct be_study {
     size_t first_line;   /* among the results' lines */
 } be_study;
 
-/* A study and its fresh half. */
-#define BE_EACH_HALF(half, study)                                                                  \
-    for (const be_study *(half) = (study); (half); (half) = (half)->fresh)
+/* A study and its fresh pattern. */
+#define BE_EACH_PATTERN(pattern, study)                                                            \
+    for (const be_study *(pattern) = (study); (pattern); (pattern) = (pattern)->fresh)
 
 typedef struct be_results {
     json_t *header;
@@ -57,6 +62,16 @@ typedef struct be_results {
 
 /* Takes in one more line, the header first. It may keep a reference to the line. */
 be_status be_results_add(be_results *results, json_t *line, be_error *error);
+
+/* Adds a measurement to the last study, with copies of its strings. */
+be_status be_results_append(be_results *results, be_measurement m, bool fresh, be_error *error);
+
+/* A search adds configs and sizes in any order. This puts its grid first, by size. Reading does it
+ * too. */
+void be_results_sort(be_results *results);
+
+/* Brings each level_ns up to date, after samples have been added. Reading does it too. */
+void be_study_level(const be_study *study);
 
 /* Reads the header, and then on from byte `from`, if that lies further. A last line that was cut
  * off is left out. */
@@ -81,6 +96,15 @@ static inline bool be_results_complete(const be_results *results) {
 
 /* The first study of this name, or NULL. */
 const be_study *be_results_find(const be_results *results, const char *name);
+
+/* A view of the study with only one group's measurements, which must stand together. */
+be_study be_study_group(const be_study *study, const char *group);
+
+/* The lowest number that is above those of all the study's processes. */
+unsigned be_next_process(const be_study *study);
+
+/* A config's measurement in a race, or NULL. */
+const be_measurement *be_race_find(const be_study *study, int race, int number);
 
 /* The measurement with this label in this group, or NULL. */
 const be_measurement *be_study_find(const be_study *study, const char *group, const char *label);

@@ -34,8 +34,12 @@ unsigned be_process_count(const be_samples *samples) {
     return count;
 }
 
-/* Too few processes give no interval of their own, so the samples' is widened to hold them all. */
-static be_interval over_processes(const be_samples *samples) {
+double be_allowance(unsigned processes) {
+    return processes < BE_MIN_SAMPLES ? pow(1.6, ldexp(2, -(int)processes)) : 1;
+}
+
+/* Outside a search, too few processes get the interval of their samples, and a warning. */
+be_interval be_over_processes(const be_samples *samples) {
     double medians[BE_MAX_SAMPLES] = {0};
     size_t count = 0;
     for (size_t first = 0, end; first < samples->count; first = end) {
@@ -43,8 +47,10 @@ static be_interval over_processes(const be_samples *samples) {
         medians[count++] = be_median(samples->ns + first, end - first).median;
     }
     const be_interval between = be_median(medians, count);
-    if (count >= BE_LEAST_PROCESSES)
-        return between;
+    if (be_is_replicated(samples)) {
+        const double allowance = samples->searched ? be_allowance((unsigned)count) : 1;
+        return (be_interval){between.median, between.low / allowance, between.high * allowance};
+    }
     const be_interval within = be_median(samples->ns, samples->count);
     return (be_interval){between.median, fmin(between.low, within.low),
                          fmax(between.high, within.high)};
@@ -74,7 +80,7 @@ bool be_two_speeds(const be_samples *samples, be_speeds *speeds) {
     double sorted[BE_MAX_SAMPLES];
     if (count < 2 * least)
         return false;
-    memcpy(sorted, samples->ns, sizeof sorted);
+    memcpy(sorted, samples->ns, count * sizeof *sorted);
     be_middle(sorted, count);
     size_t cut = least;
     for (size_t i = least; i <= count - least; i++)
@@ -91,7 +97,7 @@ bool be_two_speeds(const be_samples *samples, be_speeds *speeds) {
 }
 
 be_interval be_samples_time(const be_samples *samples) {
-    const be_interval time = over_processes(samples);
+    const be_interval time = be_over_processes(samples);
     be_speeds speeds;
     return be_two_speeds(samples, &speeds)
                ? (be_interval){time.median, fmin(time.low, speeds.fast_ns),
@@ -99,20 +105,36 @@ be_interval be_samples_time(const be_samples *samples) {
                : time;
 }
 
-size_t be_samples_ratio(const be_samples *a, const be_samples *b, be_interval *ratio) {
-    be_samples ratios;
-    ratios.count = 0;
+/* A run that an earlier release began, and this one resumed, has cycles for only some samples. */
+static bool has_cycles(const be_samples *samples) {
+    for (size_t i = 0; i < samples->count; i++)
+        if (samples->cycle_ns[i] < shortest_ns)
+            return false;
+    return samples->count > 0;
+}
+
+be_interval be_samples_cycle(const be_samples *samples) {
+    be_samples cycles = *samples;
+    for (size_t i = has_cycles(samples) ? 0 : samples->count; i < samples->count; i++)
+        cycles.ns[i] = samples->cycle_ns[i];
+    return be_samples_time(&cycles);
+}
+
+void be_samples_divide(const be_samples *a, const be_samples *b, bool cycles, be_samples *ratios) {
+    cycles = cycles && has_cycles(a) && has_cycles(b);
+    ratios->count = 0;
+    ratios->searched = a->searched || b->searched;
+    /* Among a search's few processes, one that was disturbed would move the median. */
+    const bool calm_only = ratios->searched && !be_is_disturbed(a);
     for (size_t i = 0, k = 0; i < a->count && k < b->count;) {
         const int apart = a->process[i] - b->process[k];
-        if (apart == 0) {
-            ratios.process[ratios.count] = a->process[i];
-            ratios.ns[ratios.count++] = a->ns[i] / b->ns[k];
+        if (apart == 0 && !(calm_only && a->flagged[i])) {
+            ratios->process[ratios->count] = a->process[i];
+            ratios->ns[ratios->count++] =
+                cycles ? (double)a->cycle_ns[i] / b->cycle_ns[k] : a->ns[i] / b->ns[k];
         }
         i += apart <= 0, k += apart >= 0;
     }
-    if (ratios.count)
-        *ratio = over_processes(&ratios);
-    return ratios.count;
 }
 
 void be_samples_append(be_samples *samples, const be_samples *more) {
@@ -121,16 +143,20 @@ void be_samples_append(be_samples *samples, const be_samples *more) {
     samples->stop = more->stop;
     for (size_t i = 0; i < more->count && samples->count < BE_MAX_SAMPLES; i++) {
         samples->ns[samples->count] = more->ns[i];
+        samples->cycle_ns[samples->count] = more->cycle_ns[i];
         samples->flagged[samples->count] = more->flagged[i];
         samples->process[samples->count++] = more->process[i];
     }
 }
 
 json_t *be_samples_to_json(const be_samples *samples) {
-    json_t *times = json_array(), *flagged = json_array(), *processes = json_array();
+    json_t *times = json_array(), *flagged = json_array(), *processes = json_array(),
+           *cycles = has_cycles(samples) ? json_array() : NULL;
     for (size_t i = 0; i < samples->count; i++) {
         json_array_append_new(times, json_real(BE_MAX(samples->ns[i], shortest_ns)));
         json_array_append_new(processes, json_integer(samples->process[i]));
+        if (cycles)
+            json_array_append_new(cycles, json_real(samples->cycle_ns[i]));
         if (samples->flagged[i])
             json_array_append_new(flagged, json_integer((json_int_t)i));
     }
@@ -141,18 +167,19 @@ json_t *be_samples_to_json(const be_samples *samples) {
                                   speeds.slow_ns, "slow_share", speeds.slow_share)
                       : NULL;
     return json_pack(
-        "{sf sf sf so* so sI ss si so so so}", "median_ns", time.median, "low_ns", time.low,
+        "{sf sf sf so* so sI ss si so so so so* so*}", "median_ns", time.median, "low_ns", time.low,
         "high_ns", time.high, "two_speeds", two, "cpu_ns",
         be_json_number(samples->busy_cpus > 0 ? samples->busy_cpus * time.median : NAN), "batch",
         (json_int_t)samples->batch, "stop", be_stop_names[samples->stop], "processes",
         (int)be_process_count(samples), "flagged", flagged, "samples_ns", times, "sample_processes",
-        processes);
+        processes, "cycles_ns", cycles, "searched", samples->searched ? json_true() : NULL);
 }
 
 /* Version 1 names no processes, since it had one, and that took all its samples at once. */
 be_status be_samples_from_json(const json_t *json, be_samples *samples, be_error *error) {
     const json_t *times = json_object_get(json, "samples_ns"),
-                 *processes = json_object_get(json, "sample_processes"), *element;
+                 *processes = json_object_get(json, "sample_processes"),
+                 *cycles = json_object_get(json, "cycles_ns"), *element;
     const size_t least = processes ? 1 : BE_MIN_SAMPLES;
     samples->count = json_array_size(times);
     if (samples->count < least || samples->count > BE_MAX_SAMPLES)
@@ -166,6 +193,8 @@ be_status be_samples_from_json(const json_t *json, be_samples *samples, be_error
         if (process < (i ? samples->process[i - 1] : 0) || process > BE_MAX_PROCESS)
             return BE_FAIL(error, BE_FAILED, "the process of sample %zu is out of order", i + 1);
         samples->process[i] = (uint16_t)process;
+        samples->cycle_ns[i] =
+            (float)fmin(fmax(json_number_value(json_array_get(cycles, i)), 0), longest_ns);
     }
     BE_JSON_EACH(element, json_object_get(json, "flagged")) {
         if ((size_t)json_integer_value(element) < samples->count)
@@ -174,6 +203,7 @@ be_status be_samples_from_json(const json_t *json, be_samples *samples, be_error
     unsigned stop;
     BE_TRY(be_json_word(json, "stop", be_stop_names, BE_STOPS, &stop, error));
     samples->stop = stop;
+    samples->searched = json_is_true(json_object_get(json, "searched"));
     samples->busy_cpus = be_json_number_at(json, "cpu_ns") / be_samples_time(samples).median;
     return be_json_count(json, "batch", BE_MAX_SIZE, &samples->batch, error);
 }

@@ -22,6 +22,8 @@ typedef struct be_samples {
     uint64_t batch;                   /* calls a sample, in the first process */
     double busy_cpus; /* CPU time, a gap's included, over the calls' time; 0 if unknown */
     be_stop stop;     /* in the last process */
+    bool searched;    /* the search chose how many processes it got, which may be only one */
+    float cycle_ns[BE_MAX_SAMPLES]; /* fresh only: with the caller's writing and reading */
 } be_samples;
 
 size_t be_flagged_count(const be_samples *samples);
@@ -32,12 +34,26 @@ static inline bool be_is_disturbed(const be_samples *samples) {
     return 2 * be_flagged_count(samples) > samples->count;
 }
 
+/* The range of fewer than six processes holds the true median too seldom, so it is widened by this
+ * factor each way: 1.6 for one process, 1.26 for two, and so on. For none it is that of a guess. */
+double be_allowance(unsigned processes);
+
+/* Whether its interval says where another run's median will lie. */
+static inline bool be_is_replicated(const be_samples *samples) {
+    return samples->searched || be_process_count(samples) >= BE_LEAST_PROCESSES;
+}
+
 /* The median of the processes' medians, with its 95% interval. That takes in both of two speeds. */
 be_interval be_samples_time(const be_samples *samples);
 
-/* The same for a over b, paired round by round. Returns how many rounds they share; with none,
- * *ratio is left alone. */
-size_t be_samples_ratio(const be_samples *a, const be_samples *b, be_interval *ratio);
+/* The same for whole cycles, if it has any. */
+be_interval be_samples_cycle(const be_samples *samples);
+
+/* a over b, in each round that they share. With `cycles`, whole cycles where both have them. */
+void be_samples_divide(const be_samples *a, const be_samples *b, bool cycles, be_samples *ratios);
+
+/* The median and interval of such ratios, of which there must be some. */
+be_interval be_over_processes(const be_samples *samples);
 
 typedef struct be_speeds {
     double fast_ns, slow_ns, slow_share;

@@ -12,6 +12,11 @@ enum { BE_MOST_COMBINATIONS = 2000, BE_MOST_KNOBS = 16 };
 /* A command's races. Those of a sweep over sizes follow them. */
 enum { BE_SEARCH_RACE = 1, BE_CONFIRMING_RACE, BE_FIRST_SIZE_RACE };
 
+/* The groups that hold those races. */
+#define BE_SEARCH_GROUP ""
+#define BE_CONFIRMING_GROUP "confirmed"
+#define BE_SIZES_GROUP "by size"
+
 #define BE_THREADS_KNOB "threads"
 #define BE_STREAMS_KNOB "streams"
 #define BE_SIZE_KNOB "size"

@@ -14,5 +14,5 @@ EMBED(be_ladder_gp, "plots/ladder.gp");
 EMBED(be_spans_gp, "plots/spans.gp");
 EMBED(be_dots_gp, "plots/dots.gp");
 EMBED(be_cells_gp, "plots/cells.gp");
-EMBED(be_report_css, "src/report/report.css");
-EMBED(be_explorer_js, "src/report/explorer.js");
+EMBED(be_report_css, "src/report/html/report.css");
+EMBED(be_explorer_js, "src/report/html/explorer.js");

@@ -1,5 +1,7 @@
 #include "report/pragma.h"
 
+#include "runtime/executor.h"
+
 static bool is_parallel(const be_tuning *pragma, size_t range) {
     return pragma->picks[range] != 0;
 }
@@ -26,8 +28,7 @@ const be_config *be_pragma_config(const be_tuning *pragma, uint64_t size) {
 }
 
 static be_text schedule_of(const be_config *config) {
-    return config->chunk ? be_textf("dynamic, %llu", (unsigned long long)config->chunk)
-                         : be_textf("static");
+    return be_executor_of(config)->schedule(config);
 }
 
 be_text be_pragma_text(const be_tuning *pragma, uint64_t size) {

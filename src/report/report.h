@@ -4,20 +4,20 @@
 
 #include "report/section.h"
 
+#define BE_ANSWERS_TITLE "From what size each beats serial code"
+
 typedef struct be_report {
     const be_results *results;
     be_canvas canvas;
     be_section *sections; /* one for each study */
     be_section overview;  /* it has only the plot of all their answers */
-    json_t *notes;        /* on how to read it */
-    json_t *warnings;     /* sentences about noise, binding and unfinished work */
-    json_t *omissions;    /* sentences about what was skipped, alike reasons taken together */
+    /* The first table, in brief and with intervals, and how to read each. Empty without sweeps. */
+    json_t *brief_answers, *brief_notes, *answers, *answer_notes;
+    size_t answered;   /* sections that are in it */
+    json_t *notes;     /* on how to read it */
+    json_t *warnings;  /* sentences about noise, binding and unfinished work */
+    json_t *omissions; /* sentences about what was skipped, alike reasons taken together */
     json_t *failures;
 } be_report;
-
-/* Has `present` fill in each section, drawing on the canvas unless that has no folder. */
-be_status be_report_build(be_report *report, const be_results *results, be_canvas canvas,
-                          void (*present)(be_section *section), be_error *error);
-void be_report_free(be_report *report);
 
 #endif

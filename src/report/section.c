@@ -1,5 +1,7 @@
 #include "report/section.h"
 
+#include "runtime/label.h"
+
 #include <math.h>
 #include <stdarg.h>
 
@@ -7,6 +9,7 @@ void be_section_init(be_section *section, const be_study *study, be_canvas *canv
     *section = (be_section){.study = study,
                             .canvas = canvas,
                             .headlines = json_array(),
+                            .digest = json_array(),
                             .remarks = json_array(),
                             .plots = json_array(),
                             .tables = json_array(),
@@ -15,6 +18,7 @@ void be_section_init(be_section *section, const be_study *study, be_canvas *canv
 
 void be_section_free(be_section *section) {
     json_decref(section->headlines);
+    json_decref(section->digest);
     json_decref(section->remarks);
     json_decref(section->plots);
     json_decref(section->tables);
@@ -75,7 +79,7 @@ be_text be_runtime_text(const be_measurement *measurement, const json_t *header)
     json_t *value;
     json_object_foreach(json_object_get(header, "options"), name, value) {
         if (strstr(name, "MP_") && json_is_string(value) &&
-            be_config_has(&measurement->config, BE_PRAGMA)) {
+            be_executor_of(&measurement->config)->schedule) {
             be_text_add(&text, "%s%s=%s", link, name, json_string_value(value));
             link = " ";
         }
@@ -118,10 +122,10 @@ void be_tabulate_measurements(be_section *section) {
     json_t *rows = be_table(
         section, "Every measurement",
         "what\tsize\tmedian (95% interval)\tCPU time\tsamples\tprocesses\tflagged\tstopped on");
-    BE_EACH_HALF(half, section->study) {
-        BE_EACH_MEASUREMENT(m, half) {
+    BE_EACH_PATTERN(pattern, section->study) {
+        BE_EACH_MEASUREMENT(m, pattern) {
             if (m->stage == BE_STAGE_GRID)
-                add_measurement(rows, m, half == section->study ? m->group : "fresh");
+                add_measurement(rows, m, pattern == section->study ? m->group : "fresh");
         }
     }
 }

@@ -4,7 +4,7 @@
 
 #include "records/results.h"
 #include "runtime/executor.h"
-#include "stats/crossing.h"
+#include "stats/judgement.h"
 
 static inline const char *be_colour_of(const be_config *config) {
     return be_executor_of(config)->colour;
@@ -30,9 +30,7 @@ typedef struct be_canvas {
     be_error error;
 } be_canvas;
 
-enum { BE_FAMILIES = 4 };
-
-/* One half of a sweep, as the top of the report has it; see report/answers.h. */
+/* One pattern of a sweep, as the top of the report has it; see sections/answers.h. */
 typedef struct be_break_evens {
     const be_study *study; /* NULL: there are none */
     be_crossing crossings[BE_FAMILIES];
@@ -44,12 +42,13 @@ typedef struct be_section {
     be_text question;
     be_canvas *canvas;
     json_t *headlines; /* sentences for the summary */
+    json_t *digest;    /* fewer that say the same, for a page; may be empty */
     json_t *remarks;   /* further sentences */
     json_t *plots;     /* {"file", "title"} */
     json_t *tables;    /* {"title", "rows"}; a row is cells joined by tabs, the first the heading */
     json_t *findings;  /* an object, for --json */
-    be_break_evens answers[2]; /* of the main half, and of the fresh one */
-    bool has_fresh, is_fresh;  /* a fresh half follows this; this is one */
+    be_break_evens answers[2]; /* of the main pattern, and of the fresh one */
+    bool has_fresh, is_fresh;  /* a fresh pattern follows this; this is one */
     bool recommends;           /* its headlines say what to use */
     bool table_is_answer;      /* its first table belongs in the summary */
     size_t more_answers;       /* and so many after it */

@@ -1,4 +1,4 @@
-/* An executor with its settings, as plain data: its words, its JSON and its label. */
+/* An executor with its settings, as plain data: its names and its JSON. */
 #ifndef BE_RUNTIME_CONFIG_H
 #define BE_RUNTIME_CONFIG_H
 
@@ -51,15 +51,5 @@ json_t *be_config_to_json(const be_config *config);
 
 /* The executor's name is borrowed from json, and need not be one that this build has. */
 be_status be_config_from_json(const json_t *json, be_config *config, be_error *error);
-
-typedef enum be_label_form {
-    BE_LABEL_SHORT,   /* "pool of 8", "gpu, 4 streams, pageable" */
-    BE_LABEL_FULL,    /* "pool of 8, unpinned, chunks of 64" */
-    BE_LABEL_PATH,    /* "pool of 8/pin:none/chunk:64", which no other config has on one machine */
-    BE_LABEL_SENTENCE /* "a pool of 8", "the GPU on 4 streams from pageable memory" */
-} be_label_form;
-
-/* A config without an executor is a command's: "8 threads, 2 streams". */
-be_text be_config_label(const be_config *config, be_label_form form);
 
 #endif

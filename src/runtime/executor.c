@@ -18,13 +18,6 @@ be_status be_executor_parse(const char *name, const be_executor **executor, be_e
                      : BE_FAIL(error, BE_INVALID, "'%.200s' is not one of %s", name, known.text);
 }
 
-const be_executor *be_executor_with(unsigned traits) {
-    const be_executor *const *executor = be_executors;
-    while (*executor && ((*executor)->traits & traits) != traits)
-        executor++;
-    return *executor;
-}
-
 const be_executor *be_executor_of(const be_config *config) {
     static const be_executor unknown = {.colour = "#888888"};
     const be_executor *executor = config->executor ? be_executor_find(config->executor) : NULL;
@@ -43,8 +36,8 @@ be_config be_config_for(const be_executor *executor, be_config settings) {
     unsigned traits = executor->traits;
     be_memory memory = traits & BE_TAKES_STREAMS ? be_memory_of(&settings) : BE_MEMORY_PAGEABLE;
     if (traits & BE_TAKES_STREAMS && memory == BE_MEMORY_PAGEABLE) {
-        memory = traits & BE_STAGES_COPIES ? memory : BE_MEMORY_PLAIN;
-        traits |= traits & BE_STAGES_COPIES ? BE_ON_PLACED_THREADS : 0;
+        memory = executor->pageable;
+        traits |= memory == BE_MEMORY_PAGEABLE ? BE_ON_PLACED_THREADS : 0; /* they stage it */
     }
     return (be_config){
         .executor = executor->name,

@@ -7,7 +7,7 @@
 
 be_status be_plan_admit(be_storage *storage, const be_config *config, be_error *error) {
     const be_executor *executor = be_executor_of(config);
-    if (!executor->name || executor->traits & BE_NEEDS_PROFILE)
+    if (!executor->name || executor->pick)
         return BE_FAIL(error, BE_UNAVAILABLE, "this build has no executor '%s'", config->executor);
     if (!executor->open)
         return BE_FAIL(error, BE_UNAVAILABLE,
@@ -23,8 +23,7 @@ be_status be_plan_open(be_plan *plan, be_storage *storage, const be_config *conf
     *plan =
         (be_plan){.storage = storage,
                   .executor = executor,
-                  .buffers = executor->traits & BE_NEEDS_DEVICE_DATA ? plan->device_buffers
-                                                                     : storage->job.buffers,
+                  .buffers = executor->copy_buffers ? plan->device_buffers : storage->job.buffers,
                   .partial_stride = be_round_up(storage->workload->partial_bytes, BE_LINE_BYTES),
                   .config = be_config_for(executor, *config)};
     BE_TRY(be_plan_admit(storage, config, error));

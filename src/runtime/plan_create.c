@@ -26,7 +26,7 @@ static be_status attempt(own_plan *own, uint64_t size, const be_config *config, 
         return BE_FAIL(error, BE_INVALID, "%s rounds a size of %llu to %llu; ask for that",
                        storage->workload->name, (unsigned long long)size,
                        (unsigned long long)storage->job.size);
-    storage->given_on_device = be_config_has(config, BE_NEEDS_DEVICE_DATA);
+    storage->given_on_device = be_config_is_resident(config);
     BE_TRY(be_storage_open(storage, error));
     return be_plan_open(&own->plan, storage, config, error);
 }
@@ -43,7 +43,7 @@ static be_status take_share(be_machine *machine, const be_plan_options *options,
 
 static be_status open_fixed(own_plan *own, uint64_t size, const be_executor *executor,
                             const be_plan_options *options, be_error *error) {
-    if (executor->traits & BE_NEEDS_NEW_PROCESS)
+    if (executor->first_call)
         return BE_FAIL(error, BE_INVALID, "'%s' is a whole process, so no program can run it",
                        executor->name);
     be_config config = be_config_for(executor, (be_config){.threads = options->threads,
@@ -137,10 +137,10 @@ static be_status open_own(own_plan *own, const be_workload *workload, uint64_t s
         BE_TRY(be_problem_set_value(&own->problem, i, options->params[i], error));
     own->rig.gpu = (be_gpu){.api = be_gpu_calls(), .device = BE_CURRENT_DEVICE};
 
-    const be_executor *executor = be_executor_with(options->tuning ? BE_NEEDS_PROFILE : 0);
+    const be_executor *executor = options->tuning ? &be_executor_auto : &be_executor_serial;
     if (options->executor)
         BE_TRY(be_executor_parse(options->executor, &executor, error));
-    if (executor->traits & BE_NEEDS_PROFILE)
+    if (executor->pick)
         return options->tuning ? open_tuned(own, size, options, error)
                                : BE_FAIL(error, BE_INVALID, "'%s' needs a tuning", executor->name);
     return options->tuning ? BE_FAIL(error, BE_INVALID, "give an executor or a tuning, not both")

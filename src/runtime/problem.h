@@ -12,11 +12,11 @@ typedef struct be_problem {
     double params[BE_MAX_PARAMS];
     uint64_t seed;
     be_isa isa;
-    unsigned workers;             /* the most threads or streams of any plan for it */
-    void *state;                  /* a program's own; in the harness, setup makes it */
-    const be_input *input;        /* NULL: the data is generated */
-    const be_tuning *tuning;      /* for an executor that needs a profile; may be NULL */
-    struct be_notebook *notebook; /* the harness's; may be NULL */
+    unsigned workers;               /* the most threads or streams of any plan for it */
+    void *state;                    /* a program's own; in the harness, setup makes it */
+    const be_input *input;          /* NULL: the data is generated */
+    const be_tuning *tuning;        /* for an executor that needs a profile; may be NULL */
+    struct be_shared_state *shared; /* the harness's; may be NULL */
 } be_problem;
 
 /* Checks and copies a user's workload. Fields that one from an earlier release lacks are zero. */

@@ -14,7 +14,7 @@ static const double step = 1.1;
 static const double wasteful_cost = 0.015; /* as good, but another config uses less */
 static const double change_cost = 0.2;
 /* Unpinned threads are as quick as pinned ones until the scheduler puts two on one CPU, and then
- * take up to twice as long. A few visits can miss that. */
+ * take up to twice as long. A few processes can miss that. */
 static const double unpinned_risk = 1.2;
 
 /* What each config costs the path at one size. One that was not measured there is ruled out. */
@@ -33,7 +33,7 @@ static void price(const be_tuning *tuning, bool all, uint64_t size, double *cost
     }
     const double least = be_resources(timings[be_recommend(timings, tuning->count)].config);
     for (size_t i = 0; i < tuning->count; i++) {
-        const double excess = log(timings[i].ns / (BE_BARE_MARGIN * best_ns));
+        const double excess = log(timings[i].ns / (BE_NO_WORSE_MARGIN * best_ns));
         const bool leanest = excess <= 0 && be_resources(timings[i].config) == least;
         costs[i] = leanest ? 0 : wasteful_cost + fmax(excess, 0);
     }
@@ -91,7 +91,7 @@ static double decide_schedule(const be_tuning *tuning, bool chunked, be_tuning *
     *pragma = *tuning;
     pragma->count = 1;
     for (const be_curve *curve = tuning->curves; curve < tuning->curves + tuning->count; curve++)
-        if (curve > tuning->curves && be_config_has(&curve->config, BE_PRAGMA) &&
+        if (curve > tuning->curves && be_executor_of(&curve->config)->schedule &&
             (curve->config.chunk != 0) == chunked)
             pragma->curves[pragma->count++] = *curve;
     decide_among(pragma, true);

@@ -1,5 +1,19 @@
 #include "stats/judgement.h"
 
+#include "runtime/executor.h"
+
+const be_family be_families[BE_FAMILIES] = {{"new threads", &be_executor_spawn},
+                                            {"a pool", &be_executor_pool},
+                                            {"OpenMP", &be_executor_openmp},
+                                            {"GPU", &be_executor_gpu}};
+
+unsigned be_family_of(const be_config *config) {
+    unsigned family = 0;
+    while (family < BE_FAMILIES && !be_config_is(config, be_families[family].executor))
+        family++;
+    return family;
+}
+
 void be_judge(const be_study *study, be_judgements *judgements) {
     be_pair pairs[2 * BE_MAX_CONFIGS];
     const size_t count = be_pairs_list(study, pairs);

@@ -15,6 +15,19 @@ typedef struct be_judgements {
     be_judgement at[2 * BE_MAX_CONFIGS];
 } be_judgements;
 
+/* The executors whose break-evens lead a report. */
+enum { BE_FAMILIES = 4 };
+
+typedef struct be_family {
+    const char *name;
+    const struct be_executor *executor;
+} be_family;
+
+extern const be_family be_families[BE_FAMILIES];
+
+/* Its index among those, or BE_FAMILIES. */
+unsigned be_family_of(const be_config *config);
+
 void be_judge(const be_study *study, be_judgements *judgements);
 
 /* Whether a is the better showing: a win before none, an earlier win before a later. */

@@ -2,10 +2,7 @@
 #ifndef BE_STATS_REGIONS_H
 #define BE_STATS_REGIONS_H
 
-#include "base/base.h"
-
-/* Two to each doubling of a call's length. */
-enum { BE_LENGTH_BINS = 96 };
+#include "probe/table.h"
 
 /* A region's calls in one run, by their length, from the shortest. */
 typedef struct be_call_lengths {

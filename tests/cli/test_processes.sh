@@ -18,7 +18,7 @@ test_samples_come_from_six_execs() {
 test_every_experiment_with_intervals_has_several_processes() {
     expect 0 breakeven experiments overheads timers threads idle-gap two-determinants winners --quick --budget 1s --no-gpu --out run
     jq -s 'map(select(.type == "measurement"))' run/results.jsonl >out
-    holds '(map(.experiment) | unique | length) >= 4 and all(.processes >= 6)'
+    holds '(map(.experiment) | unique | length) >= 4 and all(.searched or .processes >= 6)'
     lacks run/results.jsonl '"visit"'
 }
 

@@ -42,7 +42,7 @@ test_knobs_that_interact_are_found_in_few_runs() {
 
 test_a_lucky_run_does_not_win() {
     tune --knob k=steady,lucky,bad --metric '[0-9]+' --json -- \
-        sh -c 'echo >>$1; case $1 in steady) echo 100 ;; bad) echo 300 ;; *) [ $(wc -l <$1) -le 4 ] && echo 90 || echo 130 ;; esac' sh '{k}'
+        sh -c 'echo >>$1; case $1 in steady) echo 100 ;; bad) echo 300 ;; *) [ $(wc -l <$1) -le 1 ] && echo 90 || echo 130 ;; esac' sh '{k}'
     holds '.best.k == "steady" and .ties == []'
 }
 

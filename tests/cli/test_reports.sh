@@ -7,7 +7,7 @@ small_sweep() { breakeven sweep reduce --sizes 1:1k --executors pool --threads 2
 test_quick_experiments_draw_every_plot() {
     command -v gnuplot >/dev/null || skip
     expect 0 breakeven experiments --quick --budget 8s --no-gpu
-    grep -qE '^  workload +new threads +a pool' out
+    grep -qE '^  workload, warm +new threads +a pool' out
     (($(wc -l <out) <= 24))
     has out "--no-gpu was given"
     has err "measuring reduce"
@@ -36,7 +36,7 @@ test_the_table_of_answers_agrees_with_the_plots_and_the_verdicts() {
         select(.baseline == "serial" and .challenger == "gpu" and .verdict == "crosses" and .until == null).size] | min' out |
         awk '{ if ($1 < 999500) printf "%.3gk", $1 / 1e3; else printf "%.3gM", $1 / 1e6 }')
     expect 0 breakeven report run
-    grep -qE "^  reduce .* $first / [^ ]+ +at [0-9]+M: " out
+    grep -qE "^  reduce .* $first +at [0-9]+M: " out
     grep -qE "^>gpu, .*: $first \(" run/reduce-time.txt
     has run/reduce-time.gp "series = 5"
     has run/reduce-time.svg ">1 µs<"

@@ -72,11 +72,11 @@ test_a_cpu_program_links_no_cuda_and_is_told_what_to_link() {
 test_lint_holds_the_layers() {
     cp -r "$ROOT"/{src,experiments,kernels,include} .
     expect 0 "$ROOT/mk/check-layers"
-    echo '#include "report/page.h"' >>src/compare/digest.c
-    echo '#include "harness/race.h"' >>experiments/threads/present.c
-    echo 'const char *name = "hybrid";' >>src/tune/search.c
+    echo '#include "report/html/page.h"' >>src/compare/digest.c
+    echo '#include "subjects/workload/race.h"' >>experiments/threads/present.c
+    echo 'const char *name = "hybrid";' >>src/subjects/workload/tune.c
     expect 1 "$ROOT/mk/check-layers"
-    for words in "points up" "presenting never measures" "names an executor"; do has err "$words"; done
+    for words in "points up" "presenting never measures" "spells out an executor"; do has err "$words"; done
 }
 
 test_the_build_suits_the_card_to_the_toolkit() {

@@ -7,7 +7,8 @@ tune() { expect 0 breakeven tune "$@" --sizes 1,1k,100k --budget "${budget:-300m
 # A profile whose table and times are known, whatever this machine is like.
 fixed_profile() {
     tune reduce --threads 2 --profile measured.json
-    jq '.workloads.reduce |= (.ranges = [{from: 0, candidate: 0}, {from: 18000, candidate: 1}]
+    jq '.workloads.reduce |= (.candidates |= map(select(.executor != "spawn"))
+        | .ranges = [{from: 0, candidate: 0}, {from: 18000, candidate: 1}]
         | .candidates[].points = [[1, 900, 1800, 0, 0], [100000, 5900, 11800, 0, 0]]
         | .candidates[0].points = [[1, 10, 10, 0, 0], [100000, 10000, 10000, 0, 0]])' measured.json >p.json
 }

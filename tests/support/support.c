@@ -1,5 +1,7 @@
 #include "tests/support/support.h"
 
+#include "runtime/label.h"
+
 #include <ftw.h>
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define BE_TESTS_SUPPORT_H
 
 #include "base/random.h"
-#include "harness/solo.h"
+#include "subjects/workload/solo.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

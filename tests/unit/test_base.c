@@ -1,6 +1,6 @@
 #include "base/median.h"
 #include "base/parse.h"
-#include "harness/child.h"
+#include "harness/process/child.h"
 #include "tests/support/support.h"
 
 #include <math.h>

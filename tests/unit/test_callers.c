@@ -2,12 +2,12 @@
 #include "base/clock.h"
 #include "experiments/feeders/records.h"
 #include "experiments/lab/kernels.h"
-#include "harness/crew.h"
-#include "harness/planner.h"
-#include "harness/race.h"
 #include "kernels/workloads.h"
-#include "report/callers.h"
+#include "report/sections/callers.h"
 #include "runtime/trial.h"
+#include "subjects/workload/caller_threads.h"
+#include "subjects/workload/configs.h"
+#include "subjects/workload/race.h"
 #include "tests/support/fake_gpu.h"
 #include "tests/support/support.h"
 
@@ -95,18 +95,19 @@ static be_status made_up_step(void *failing, unsigned member, uint64_t steps, do
 }
 
 static void a_sample_is_the_callers_over_the_sum_of_their_rates(void **state) {
-    be_crew crew;
-    assert_ok(be_crew_open(&crew, *state, 4, &error));
-    be_shift shift = {
-        .crew = &crew, .callers = 3, .jobs = 10, .step = made_up_step, .self_timed = true};
+    be_caller_threads team;
+    assert_ok(be_caller_threads_open(&team, *state, 4, &error));
+    be_concurrent_calls concurrent = {
+        .team = &team, .callers = 3, .jobs = 10, .step = made_up_step, .self_timed = true};
     be_measurement m = {0};
-    assert_ok(be_shift_turn(&shift, &m.time.median, &error));
-    be_shift_describe(&shift, &m);
+    assert_ok(be_concurrent_calls_sample(&concurrent, &m.time.median, &error));
+    be_concurrent_calls_describe(&concurrent, &m);
     assert_near(be_calls_per_s(&m), 10 * (1000 + 500 + 1000.0 / 3), 1e-6);
     assert_near(m.call_p99_ns, 3e6, 0.2e6);
-    shift.context = &shift;
-    assert_fails(be_shift_turn(&shift, &m.time.median, &error), BE_FAILED, "the second failed");
-    be_crew_close(&crew);
+    concurrent.context = &concurrent;
+    assert_fails(be_concurrent_calls_sample(&concurrent, &m.time.median, &error), BE_FAILED,
+                 "the second failed");
+    be_caller_threads_close(&team);
 }
 
 /* Member 0 gets through only once the others have left the lock alone for 50 ms. */
@@ -124,15 +125,15 @@ static be_status unfair_step(void *context, unsigned member, uint64_t steps, dou
 }
 
 static void a_turn_ends_although_one_caller_is_shut_out(void **state) {
-    be_crew crew;
-    assert_ok(be_crew_open(&crew, *state, 2, &error));
+    be_caller_threads team;
+    assert_ok(be_caller_threads_open(&team, *state, 2, &error));
     atomic_int_least64_t taken_ns = be_now_ns();
-    be_shift shift = {
-        .crew = &crew, .callers = 2, .context = &taken_ns, .step = unfair_step, .self_timed = true};
+    be_concurrent_calls concurrent = {
+        .team = &team, .callers = 2, .context = &taken_ns, .step = unfair_step, .self_timed = true};
     double call_ns = 0;
-    assert_ok(be_shift_turn(&shift, &call_ns, &error));
+    assert_ok(be_concurrent_calls_sample(&concurrent, &call_ns, &error));
     assert_near(call_ns, 1e6, 1);
-    be_crew_close(&crew);
+    be_caller_threads_close(&team);
 }
 
 static be_bench bench_on(be_rig *rig, be_journal *journal) {
@@ -146,10 +147,11 @@ static void every_executor_runs_for_several_callers(void **state) {
     const be_problem problem = fake_gpu_problem(&be_workload_reduce);
     be_configs configs = {
         6,
-        {BE_CONFIG(BE_ON_CALLER, 0), BE_CONFIG(BE_ON_PLACED_THREADS, .threads = 2),
-         BE_CONFIG(BE_TAKES_STREAMS, .streams = 3),
-         BE_CONFIG(BE_TAKES_STREAMS, .threads = 1, .memory = "pageable", .wait = "sleep"),
-         BE_CONFIG(BE_NEEDS_DEVICE_DATA, .wait = "yield"), BE_CONFIG(BE_ON_BOTH, .threads = 2)}};
+        {BE_CONFIG(&be_executor_serial, 0), BE_CONFIG(&be_executor_pool, .threads = 2),
+         BE_CONFIG(&be_executor_gpu, .streams = 3),
+         BE_CONFIG(&be_executor_gpu, .threads = 1, .memory = "pageable", .wait = "sleep"),
+         BE_CONFIG(&be_executor_gpu_resident, .wait = "yield"),
+         BE_CONFIG(&be_executor_hybrid, .threads = 2)}};
     be_journal journal;
     be_bench bench = bench_on(*state, &journal);
     bench.pattern.callers = 3;
@@ -177,7 +179,7 @@ static void each_callers_answer_is_checked(void **state) {
     be_bench bench = bench_on(*state, &journal);
     bench.pattern.callers = 3;
     assert_ok(be_race_run(&bench, &(be_race){.problem = &problem, .size = 100},
-                          &(be_configs){1, {BE_CONFIG(BE_ON_CALLER, 0)}}, &error));
+                          &(be_configs){1, {BE_CONFIG(&be_executor_serial, 0)}}, &error));
     assert_int_equal(be_journal_study(&journal)->count, 0);
     assert_non_null(strstr(be_json_string_at(be_results_failure(&journal.results), "why"),
                            "caller 2 of 3: wrong answer"));
@@ -230,12 +232,13 @@ static int plain_variants(be_config config, unsigned callers) {
 }
 
 static void a_crowd_also_tries_plain_launches(void **state) {
-    const be_config small = BE_CONFIG(BE_TAKES_STREAMS, .streams = 1);
+    const be_config small = BE_CONFIG(&be_executor_gpu, .streams = 1);
     assert_int_equal(plain_variants(small, 16), 1);
-    assert_int_equal(plain_variants(BE_CONFIG(BE_NEEDS_DEVICE_DATA, 0), 16), 1);
+    assert_int_equal(plain_variants(BE_CONFIG(&be_executor_gpu_resident, 0), 16), 1);
     assert_int_equal(plain_variants(small, 1), 0);
-    assert_int_equal(plain_variants(BE_CONFIG(BE_TAKES_STREAMS, .streams = 4), 16), 0);
-    assert_int_equal(plain_variants(BE_CONFIG(BE_ON_BOTH, .threads = 2, .streams = 1), 16), 0);
+    assert_int_equal(plain_variants(BE_CONFIG(&be_executor_gpu, .streams = 4), 16), 0);
+    assert_int_equal(plain_variants(BE_CONFIG(&be_executor_hybrid, .threads = 2, .streams = 1), 16),
+                     0);
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 /* The linker routes the product's calls of these functions through here. */
-#include "harness/race.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/race.h"
 #include "tests/support/support.h"
 
 #include <errno.h>

@@ -42,8 +42,8 @@ static double regret(run *r, const world *w, int calls) {
                      gap_ns = w->gap_ns * exp(w->gap_noise * random_normal(&r->random)) +
                               cost_ns(w, threads) - call_ns(w, threads);
         be_learner_see(&r->learner,
-                       &(be_sighting){COUNT, (int64_t)r->now_ns, (int64_t)(r->now_ns + took_ns),
-                                      threads, threads, took_ns * threads, 1, !r->lacks_pool});
+                       &(be_timed_call){COUNT, (int64_t)r->now_ns, (int64_t)(r->now_ns + took_ns),
+                                        threads, threads, took_ns * threads, 1, !r->lacks_pool});
         r->now_ns += fmax(w->period_ns, took_ns + gap_ns);
         total_ns += cost_ns(w, threads);
     }
@@ -101,7 +101,8 @@ static void it_follows_a_change_from_any_world_to_any_other(void **state) {
         for (uint64_t seed = 0; seed < SEEDS; seed++) {
             run r = start(before, seed);
             regret(&r, before, 500);
-            /* A change that hardly shows in the calls has to wait for a rival's debt to be paid. */
+            /* A change that hardly shows in the calls has to wait for a challenger's debt to be
+             * paid. */
             regret(&r, after, after->work_ns < 1000 ? 5000 : 1500);
             const double found = regret(&r, after, 1000);
             total += found, worst = fmax(worst, found);

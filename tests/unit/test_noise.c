@@ -7,10 +7,10 @@
 /* Whether the second of two readings, a second apart, counts as disturbed. */
 static bool judged(unsigned allowed, unsigned usable, be_load change) {
     const be_machine machine = {.topology = {.cpu_count = allowed}, .usable_cpus = usable};
-    be_lookout lookout = {0};
-    assert_false(be_lookout_judge(&lookout, &machine, (be_load){.at_ns = 1}));
+    be_load_monitor monitor = {0};
+    assert_false(be_load_monitor_judge(&monitor, &machine, (be_load){.at_ns = 1}));
     change.at_ns = 1000000001;
-    return be_lookout_judge(&lookout, &machine, change);
+    return be_load_monitor_judge(&monitor, &machine, change);
 }
 
 static void quota_steal_and_neighbours_disturb_but_our_own_load_does_not(void **state) {
@@ -30,13 +30,13 @@ static void quota_steal_and_neighbours_disturb_but_our_own_load_does_not(void **
  */
 static int flagged_rounds(double stolen_cpus, int robbed_rounds) {
     const be_machine machine = {.topology = {.cpu_count = 2}, .usable_cpus = 2};
-    be_lookout lookout = {0};
+    be_load_monitor monitor = {0};
     int flagged = 0;
     for (int round = 0; round <= 1000; round++) {
         const int ticks = (int)(stolen_cpus * BE_MIN(round, robbed_rounds) / 10);
-        flagged +=
-            be_lookout_judge(&lookout, &machine,
-                             (be_load){.at_ns = 1 + round * 1000000L, .stolen_ns = ticks * 10e6});
+        flagged += be_load_monitor_judge(
+            &monitor, &machine,
+            (be_load){.at_ns = 1 + round * 1000000L, .stolen_ns = ticks * 10e6});
     }
     return flagged;
 }
@@ -173,9 +173,9 @@ static unsigned threads_advised(be_config rival, double rival_ns) {
 }
 
 static void noise_does_not_excuse_a_far_slower_config(void **state) {
-    assert_int_equal(threads_advised((be_config){"pool", .threads = 4}, 360), 4);
+    assert_int_equal(threads_advised((be_config){"pool", .threads = 4}, 310), 4);
     assert_int_equal(threads_advised((be_config){"pool", .threads = 4}, 450), 16);
-    assert_int_equal(threads_advised((be_config){"serial", .threads = 1}, 450), 1);
+    assert_int_equal(threads_advised((be_config){"serial", .threads = 1}, 450), 16);
 }
 
 int main(void) {

@@ -1,4 +1,5 @@
 /* <breakeven/plan.h>, as a user's program calls it. Its GPU is the fake one. */
+#include "runtime/label.h"
 #include "runtime/profile/profile.h"
 #include "tests/support/answers.h"
 #include "tests/support/fake_gpu.h"

@@ -51,7 +51,7 @@ static void visit(be_journal *journal, const char *label, int process, double ns
                               .race = 1,
                               .number = *label,
                               .samples = {2, {ns, ns}, {0}, {process, process}, 1}};
-    assert_ok(be_journal_visit(journal, &m, fresh, &error));
+    assert_ok(be_journal_samples(journal, &m, fresh, &error));
 }
 
 static void visits_become_one_measurement_folded_or_not(void **state) {
@@ -96,10 +96,10 @@ static void phases_are_those_of_a_typical_process(void **state) {
                             .race = 1,
                             .samples = {1, {ns}, {0}, {process}, 1},
                             .phases = {{[BE_PHASE_STARTUP] = ns - 1, [BE_PHASE_KERNEL] = 1}}};
-        assert_ok(be_journal_visit(&journal, &m, false, &error));
+        assert_ok(be_journal_samples(&journal, &m, false, &error));
         m.label = "warm", m.number = 1;
         m.phases = (be_phases){{[BE_PHASE_KERNEL] = process ? 0 : 5000}};
-        assert_ok(be_journal_visit(&journal, &m, false, &error));
+        assert_ok(be_journal_samples(&journal, &m, false, &error));
     }
     be_results results;
     assert_ok(be_results_load(&results, folder.text, &error));

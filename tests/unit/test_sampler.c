@@ -1,7 +1,6 @@
 /* The sampler on a fake clock. */
-#include "harness/caller.h"
-#include "harness/grid.h"
-#include "harness/sampler.h"
+#include "harness/timing/sampler.h"
+#include "subjects/workload/caller.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -16,7 +15,8 @@ static struct {
     double now_ns, drift;
     be_random random;
     int rounds, disturbed_round, entered, overlaps, turns_in_round, switches;
-    bool apart, drop_losers;
+    bool apart;
+    unsigned most_rounds;
 } world;
 
 static int64_t now_ns(void *context) {
@@ -75,7 +75,7 @@ static void sample(actor *actors, size_t count, double budget_ns) {
                                 .random = &order,
                                 .budget_ns = budget_ns,
                                 .precision = 0.02,
-                                .drop_losers = world.drop_losers};
+                                .most_rounds = world.most_rounds};
     be_sample(&sampler, timed, count);
 }
 
@@ -108,8 +108,10 @@ static void short_calls_are_batched_and_warmed_up(void **state) {
 /* Serial writes and reads in 300 and calls in 100. The pool calls in 60, but its caller then needs
  * 400, since the workers have taken its cache lines. */
 static void a_fresh_sample_pays_for_what_it_costs_the_caller(void **state) {
-    static be_caller serial = {.pattern.cache = BE_CACHE_FRESH, .turns = 2, .touch_ns = {300, 330}},
-                     pool = {.pattern.cache = BE_CACHE_FRESH, .turns = 2, .touch_ns = {400, 430}};
+    static be_caller serial = {.pattern.cache = BE_CACHE_FRESH,
+                               .rounds = 2,
+                               .touch_ns = {300, 330}},
+                     pool = {.pattern.cache = BE_CACHE_FRESH, .rounds = 2, .touch_ns = {400, 430}};
     timed[0] = (be_timed){.samples = {2, {400, 430}, .busy_cpus = 1}};
     timed[1] = (be_timed){.samples = {2, {460, 490}, .busy_cpus = 2}};
     be_caller_deduct(&serial, &serial, &timed[0]);
@@ -117,6 +119,11 @@ static void a_fresh_sample_pays_for_what_it_costs_the_caller(void **state) {
     assert_memory_equal(timed[0].samples.ns, ((double[]){100, 100}), 2 * sizeof(double));
     assert_memory_equal(timed[1].samples.ns, ((double[]){160, 160}), 2 * sizeof(double));
     assert_near(timed[0].samples.busy_cpus, 1, 1e-9);
+    be_samples ratios;
+    be_samples_divide(&timed[1].samples, &timed[0].samples, true, &ratios);
+    assert_near(ratios.ns[0], 460.0 / 400, 1e-6);
+    be_samples_divide(&timed[1].samples, &timed[0].samples, false, &ratios);
+    assert_near(ratios.ns[0], 1.6, 1e-6);
 }
 
 static void the_budget_stops_noisy_sampling(void **state) {
@@ -134,9 +141,10 @@ static void shuffled_rounds_cancel_drift(void **state) {
     actor actors[] = {{.call_ns = 1e6}, {.call_ns = 1.1e6}};
     sample(actors, 2, 1e12);
     assert_int_equal(timed[0].samples.stop, BE_STOP_ROUNDS);
-    be_interval ratio;
-    assert_int_equal(be_samples_ratio(&timed[1].samples, &timed[0].samples, &ratio),
-                     BE_MAX_SAMPLES);
+    be_samples ratios;
+    be_samples_divide(&timed[1].samples, &timed[0].samples, false, &ratios);
+    assert_int_equal(ratios.count, BE_USUAL_MOST_ROUNDS);
+    const be_interval ratio = be_over_processes(&ratios);
     assert_near(ratio.low, 1.1, 1e-3);
     assert_near(ratio.high, 1.1, 1e-3);
     assert_in_range(actors[0].first_places, 75, 125);
@@ -160,15 +168,14 @@ static void a_failure_puts_out_only_its_contender(void **state) {
     assert_near(median_of(0), 1e6, 100);
 }
 
-static void clear_losers_are_dropped_early(void **state) {
+static void a_brief_sampling_takes_one_to_its_most_rounds(void **state) {
     reset(state);
-    world.drop_losers = true;
-    sample((actor[]){{.call_ns = 1e6}, {.call_ns = 1.04e6}, {.call_ns = 2e6}, {.call_ns = 9e6}}, 4,
-           1e12);
-    assert_int_equal(timed[3].samples.count, 1);
-    assert_int_equal(timed[2].samples.count, 3);
-    assert_int_equal(timed[1].samples.count, timed[0].samples.count);
-    assert_near(median_of(3), 9e6, 100);
+    world.most_rounds = 5;
+    sample((actor[]){{.call_ns = 20e6}, {.call_ns = 50e6}}, 2, 1);
+    assert_int_equal(timed[0].samples.count, 1);
+    assert_near(timed[1].spent_ns, 50e6, 1e4);
+    sample((actor[]){{.call_ns = 1e6}}, 1, 1e12);
+    assert_int_equal(timed[0].samples.count, 5);
 }
 
 static void slow_switches_happen_once_a_round(void **state) {
@@ -181,53 +188,15 @@ static void slow_switches_happen_once_a_round(void **state) {
     assert_int_equal(world.switches, timed[0].samples.count);
 }
 
-/* A race costs 0.1 s, and 1 s more for each million items. */
-static be_list sizes_raced(double budget_s, double *spent_s) {
-    be_list sizes = {0}, raced = {0};
-    be_list_add_range(&sizes, 1000, 10000000, BE_STEPS_SIZES);
-    double least_ns[BE_MAX_LIST];
-    *spent_s = 0;
-    for (size_t i = 0; i < sizes.count; i++) {
-        be_list ahead = raced;
-        for (size_t k = i; k < sizes.count; k++)
-            be_list_add(&ahead, sizes.values[k]);
-        const be_grid_step step = be_grid_next(&ahead, raced.count, least_ns,
-                                               1e9 * (budget_s - *spent_s), 1e9 * budget_s);
-        if (step == BE_GRID_END)
-            break;
-        if (step == BE_GRID_RACE) {
-            least_ns[raced.count] = 1e8 + 1e3 * (double)sizes.values[i];
-            *spent_s += least_ns[raced.count] / 1e9;
-            be_list_add(&raced, sizes.values[i]);
-        }
-    }
-    return raced;
-}
-
-static void a_short_budget_goes_to_the_largest_size(void **state) {
-    double spent_s;
-    assert_int_equal(sizes_raced(30, &spent_s).count, 13);
-    const be_list raced = sizes_raced(19, &spent_s);
-    assert_int_equal(raced.count, 12);
-    assert_int_equal(raced.values[10], 2000000);
-    assert_int_equal(raced.values[11], 10000000);
-    for (int budget_s = 2; budget_s < 30; budget_s++) {
-        const be_list some = sizes_raced(budget_s, &spent_s);
-        assert_true(spent_s <= 1.125 * budget_s);
-        assert_int_equal(some.values[some.count - 1] == 10000000, budget_s >= 12);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_short_budget_goes_to_the_largest_size),
         cmocka_unit_test(short_calls_are_batched_and_warmed_up),
         cmocka_unit_test(a_fresh_sample_pays_for_what_it_costs_the_caller),
         cmocka_unit_test(the_budget_stops_noisy_sampling),
         cmocka_unit_test(shuffled_rounds_cancel_drift),
         cmocka_unit_test(disturbed_rounds_are_kept_and_flagged),
         cmocka_unit_test(a_failure_puts_out_only_its_contender),
-        cmocka_unit_test(clear_losers_are_dropped_early),
+        cmocka_unit_test(a_brief_sampling_takes_one_to_its_most_rounds),
         cmocka_unit_test(slow_switches_happen_once_a_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

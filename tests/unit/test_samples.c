@@ -43,10 +43,12 @@ static void a_quiet_machine_gets_a_narrow_interval(void **state) {
 }
 
 static void ratios_pair_only_the_rounds_of_one_process(void **state) {
-    const be_samples all = {6, {10, 10, 70, 70, 30, 30}, {0}, {0, 0, 1, 1, 2, 2}},
-                     some = {3, {20, 60, 60}, {0}, {0, 2, 2}};
-    be_interval ratio;
-    assert_int_equal(be_samples_ratio(&some, &all, &ratio), 3);
+    const be_samples all = {6, {10, 10, 70, 70, 30, 30}, .process = {0, 0, 1, 1, 2, 2}},
+                     some = {3, {20, 60, 60}, .process = {0, 2, 2}};
+    be_samples ratios;
+    be_samples_divide(&some, &all, true, &ratios);
+    assert_int_equal(ratios.count, 3);
+    const be_interval ratio = be_over_processes(&ratios);
     assert_true(ratio.low == 2 && ratio.high == 2);
 }
 

@@ -1,4 +1,4 @@
-/* The shared schedule: who helps whom, foreseeing pauses, and noticing a crowded CPU. */
+/* The shared schedule: who helps whom, foreseeing pauses, and noticing a contended CPU. */
 #include "base/clock.h"
 #include "runtime/pool/internal.h"
 #include "runtime/pool/pool.h"
@@ -124,10 +124,10 @@ static void a_plan_gives_the_same_bits_whoever_is_slow(void **state) {
     be_plan_destroy(plan);
 }
 
-static void pass(be_rhythm *rhythm, int64_t gap_ns) {
-    const int64_t start_ns = rhythm->ended_ns + gap_ns;
-    be_rhythm_note(rhythm, start_ns, SPIN_NS);
-    rhythm->ended_ns = start_ns + 5 * US;
+static void pass(be_gap_predictor *predictor, int64_t gap_ns) {
+    const int64_t start_ns = predictor->ended_ns + gap_ns;
+    be_gap_predictor_note(predictor, start_ns, SPIN_NS);
+    predictor->ended_ns = start_ns + 5 * US;
 }
 
 /* With 100 µs for a timer to be late by. */
@@ -145,47 +145,49 @@ static void regular_pauses_are_foreseen_and_mostly_slept_through(void **state) {
         {MS}, {10 * MS}, {MS, 5 * MS}, {2 * MS, 2 * MS, 9 * MS}, {US, 3 * US, MS}};
     be_random random = {.seed = 1};
     for (size_t c = 0; c < BE_COUNT(cycles); c++) {
-        be_rhythm rhythm = {0};
+        be_gap_predictor predictor = {0};
         for (size_t call = 0, at = 0; call < 200; call++, at = cycles[c][at + 1] ? at + 1 : 0) {
             const int64_t gap_ns =
                 cycles[c][at] * (100 + (int64_t)(be_random_next(&random) % 5)) / 100;
-            assert_true(call < 14 || finds_them_spinning(rhythm.rest, gap_ns));
-            assert_true(call < 14 || gap_ns < MS || spun_ns(rhythm.rest, gap_ns) < gap_ns * 2 / 5);
-            pass(&rhythm, gap_ns);
+            assert_true(call < 14 || finds_them_spinning(predictor.rest, gap_ns));
+            assert_true(call < 14 || gap_ns < MS ||
+                        spun_ns(predictor.rest, gap_ns) < gap_ns * 2 / 5);
+            pass(&predictor, gap_ns);
         }
     }
 }
 
 static void one_odd_pause_is_forgiven_and_random_ones_burn_little(void **state) {
-    be_rhythm rhythm = {0};
+    be_gap_predictor predictor = {0};
     for (int call = 0; call < 20; call++)
-        pass(&rhythm, MS);
-    pass(&rhythm, 7 * MS);
+        pass(&predictor, MS);
+    pass(&predictor, 7 * MS);
     for (int call = 0; call < 20; call++) {
-        assert_true(finds_them_spinning(rhythm.rest, MS));
-        pass(&rhythm, MS);
+        assert_true(finds_them_spinning(predictor.rest, MS));
+        pass(&predictor, MS);
     }
     be_random random = {.seed = 2};
     int64_t all_ns = 0, spinning_ns = 0;
     for (int call = 0; call < 2000; call++) {
         const int64_t gap_ns = MS + (int64_t)(be_random_next(&random) % (9 * MS));
-        all_ns += gap_ns, spinning_ns += spun_ns(rhythm.rest, gap_ns);
-        pass(&rhythm, gap_ns);
+        all_ns += gap_ns, spinning_ns += spun_ns(predictor.rest, gap_ns);
+        pass(&predictor, gap_ns);
     }
     assert_true(spinning_ns < all_ns / 10);
 }
 
 static int streak_after(int64_t cpu_ns, long waits, long preemptions, int64_t slept_ns) {
-    be_crowding crowding = {0};
+    be_cpu_contention contention = {0};
     for (long window = 1; window <= 3; window++) {
-        crowding.slept_ns = slept_ns, crowding.sleeps = slept_ns > 0;
-        be_crowding_judge(&crowding, (be_usage){window * (8 * MS + slept_ns), window * cpu_ns,
-                                                window * waits, window * preemptions});
+        contention.slept_ns = slept_ns, contention.sleeps = slept_ns > 0;
+        be_cpu_contention_judge(&contention,
+                                (be_usage){window * (8 * MS + slept_ns), window * cpu_ns,
+                                           window * waits, window * preemptions});
     }
-    return crowding.streak;
+    return contention.streak;
 }
 
-static void only_another_program_counts_as_crowding(void **state) {
+static void only_another_program_counts_as_contention(void **state) {
     assert_int_equal(streak_after(4 * MS, 0, 1, 0), 2);
     assert_int_equal(streak_after(4 * MS, 1, 1, 50 * MS), 2);
     assert_int_equal(streak_after(8 * MS - 50 * US, 0, 3, 0), -2); /* the kernel's own chores */
@@ -196,15 +198,15 @@ static void only_another_program_counts_as_crowding(void **state) {
 
 static void a_sleep_that_never_began_excuses_no_stop(void **state) {
     atomic_uint word = 1;
-    be_crowding crowding = {.last = {.at_ns = MS}};
-    be_crowding_sleep(&crowding, &word, 0, 1, be_now_ns() + 20 * MS);
-    assert_int_equal(crowding.sleeps, 0);
-    const be_usage stopped_once = {21 * MS + crowding.slept_ns, 2 * MS, 1, 1};
-    be_crowding_judge(&crowding, stopped_once);
-    assert_int_equal(crowding.streak, 0);
+    be_cpu_contention contention = {.last = {.at_ns = MS}};
+    be_cpu_contention_sleep(&contention, &word, 0, 1, be_now_ns() + 20 * MS);
+    assert_int_equal(contention.sleeps, 0);
+    const be_usage stopped_once = {21 * MS + contention.slept_ns, 2 * MS, 1, 1};
+    be_cpu_contention_judge(&contention, stopped_once);
+    assert_int_equal(contention.streak, 0);
 
-    be_crowding_sleep(&crowding, &word, 1, 1, be_now_ns() + 100 * MS);
-    assert_true(crowding.sleeps > 0 && crowding.slept_ns > 0);
+    be_cpu_contention_sleep(&contention, &word, 1, 1, be_now_ns() + 100 * MS);
+    assert_true(contention.sleeps > 0 && contention.slept_ns > 0);
 }
 
 int main(void) {
@@ -217,7 +219,7 @@ int main(void) {
         cmocka_unit_test(a_plan_gives_the_same_bits_whoever_is_slow),
         cmocka_unit_test(regular_pauses_are_foreseen_and_mostly_slept_through),
         cmocka_unit_test(one_odd_pause_is_forgiven_and_random_ones_burn_little),
-        cmocka_unit_test(only_another_program_counts_as_crowding),
+        cmocka_unit_test(only_another_program_counts_as_contention),
         cmocka_unit_test(a_sleep_that_never_began_excuses_no_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,10 @@
 /* The GPU executors' scheduling, on the fake GPU. */
 #include "base/clock.h"
-#include "harness/planner.h"
-#include "harness/probe.h"
-#include "harness/sweep.h"
+#include "harness/process/gpu_probe.h"
 #include "kernels/workloads.h"
 #include "stats/judgement.h"
+#include "subjects/workload/configs.h"
+#include "subjects/workload/sweep.h"
 #include "tests/support/answers.h"
 #include "tests/support/fake_gpu.h"
 #include "tests/support/samples.h"
@@ -217,23 +217,30 @@ static void phases_time_each_step_alone(void **state) {
     be_solo_close(&run);
 }
 
+static bool is_our_own(const be_executor *executor) {
+    return !(executor->traits & BE_FOREIGN_THREADS);
+}
+
+/* One process stands for them all, and may start CUDA anew for each. */
 static const be_study *sweep_with_gpu(be_rig *rig, be_journal *journal) {
     const be_problem problem = fake_gpu_problem(&be_workload_reduce);
     assert_ok(be_journal_open(journal, NULL, json_object(), &error));
     assert_ok(be_journal_add(journal, "begin", json_pack("{ss}", "experiment", "reduce"), &error));
-    static be_notebook notebook;
-    memset(&notebook, 0, sizeof notebook);
-    be_bench bench = {
-        .rig = rig,
-        .journal = journal,
-        .replica = {.study_deadline_ns = be_now_ns() + 300000000, .notebook = &notebook}};
+    static be_shared_state shared;
+    memset(&shared, 0, sizeof shared);
+    be_bench bench = {.rig = rig,
+                      .journal = journal,
+                      .replica = {.study_deadline_ns = be_now_ns() + 300000000, .shared = &shared}};
     be_sweep sweep = {.problem = &problem, .sizes = {3, {10, 1000, 1000000}}, .every_size = true};
-    const be_selection selection = {.excluded = BE_FOREIGN_THREADS,
-                                    .threads = {1, {2}},
-                                    .streams = {1, {2}},
-                                    .memory = "pinned"};
+    const be_selection selection = {
+        .admits = is_our_own, .threads = {1, {2}}, .streams = {1, {2}}, .memory = "pinned"};
     assert_ok(be_configs_list(&rig->machine, &problem, &selection, &sweep.configs, &error));
-    assert_ok(be_sweep_run(&bench, &sweep, &error));
+    do {
+        bench.replica.started_ns = be_now_ns();
+        rig->gpu.touched = false;
+        assert_ok(be_sweep_run(&bench, &sweep, &error));
+        bench.replica.number++;
+    } while (bench.replica.again);
     return be_journal_study(journal);
 }
 
@@ -257,9 +264,7 @@ static void gpus_are_judged_against_serial_and_the_best_cpu(void **state) {
             verdicts += be_executor_of(be_judged_config(&judgements.at[i])) == *executor;
         const unsigned traits = (*executor)->traits;
         if (!(traits & BE_FOREIGN_THREADS))
-            assert_int_equal(verdicts, traits & BE_NEEDS_PROFILE ? 0
-                                       : traits & BE_NEEDS_GPU   ? 2
-                                                                 : 1);
+            assert_int_equal(verdicts, (*executor)->pick ? 0 : traits & BE_NEEDS_GPU ? 2 : 1);
     }
     assert_null(be_results_failure(&journal.results));
     be_journal_close(&journal);

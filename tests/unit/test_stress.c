@@ -74,7 +74,7 @@ static void *make_calls(void *context) {
         if ((lot >> 52) % 64 == 0)
             be_pool_leave(self->pool);
         if ((lot >> 52) % 64 == 1)
-            atomic_store(&self->pool->workers[1].crowded, true);
+            atomic_store(&self->pool->workers[1].contended, true);
         if ((lot >> 52) % 64 > 58)
             be_sleep_ns(300000);
     }

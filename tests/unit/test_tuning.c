@@ -4,9 +4,10 @@
 #include "runtime/profile/parameters.h"
 #include "runtime/profile/profile.h"
 #include "stats/advice.h"
+#include "stats/curves.h"
 #include "stats/decide.h"
+#include "subjects/workload/configs.h"
 #include "tests/support/support.h"
-#include "tune/survey.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -90,32 +91,53 @@ static size_t advised(be_question question, be_advice *advice) {
     return advice->chosen.curve - tuning.curves;
 }
 
-static void tally_time(be_tally *tally, be_config config, uint64_t size, double ns) {
-    be_tally_add(tally, &config, &(be_measurement){.size = size, .time = be_exactly(ns)},
-                 BE_MAIN_HALF);
+static be_measurement records[1000];
+
+static void record(be_study *study, int number, uint64_t size, const double *times_ns,
+                   size_t count) {
+    be_measurement *m = &study->measurements[study->count++];
+    *m = (be_measurement){
+        .number = number, .size = size, .race = (int)size, .samples.searched = true};
+    for (; m->samples.count < count && times_ns[m->samples.count] > 0; m->samples.count++) {
+        m->samples.ns[m->samples.count] = times_ns[m->samples.count];
+        m->samples.process[m->samples.count] = m->samples.count;
+    }
+    m->time = be_samples_time(&m->samples);
 }
 
-static void one_slow_or_lucky_visit_does_not_count(void **state) {
-    (void)state;
-    static be_tally tally;
+static void one_slow_or_lucky_process_does_not_count(void **state) {
     static const struct {
-        double visits_ns[3], expected_ns; /* 0: not visited */
+        double times_ns[3], expected_ns; /* 0: no such process */
     } cases[] = {{{90, 10, 11}, 11}, {{10, 90, 11}, 11}, {{11, 10, 90}, 11}, {{1, 11, 10}, 10},
                  {{90, 10, 0}, 10},  {{10, 90, 0}, 10},  {{90, 0, 0}, 90}};
-    const be_configs serial = {1, {BE_CONFIG(BE_ON_CALLER, 0)}};
-    for (size_t visit = 0; visit < 3; visit++)
-        for (size_t i = 0; i < BE_COUNT(cases); i++)
-            if (cases[i].visits_ns[visit] > 0)
-                tally_time(&tally, serial.at[0], i + 1, cases[i].visits_ns[visit]);
-    be_tally_curves(&tally, &serial, BE_MAIN_HALF, &tuning);
+    const be_config serial = BE_CONFIG(&be_executor_serial, 0);
+    be_study study = {.measurements = records};
     for (size_t i = 0; i < BE_COUNT(cases); i++)
-        assert_true(be_curve_measured(tuning.curves, i + 1)->ns == cases[i].expected_ns);
+        record(&study, 0, i + 1, cases[i].times_ns, 3);
+    be_study_level(&study);
+    be_curves_of(&study, false, &serial, 1, &tuning);
+    for (size_t i = 0; i < BE_COUNT(cases); i++)
+        assert_near(be_curve_measured(tuning.curves, i + 1)->ns, cases[i].expected_ns, 1e-9);
+}
+
+/* The machine is twice as slow in processes 2 to 4, which are the only ones that ran the better. */
+static void configs_from_different_processes_are_compared_on_equal_terms(void **state) {
+    be_study study = {.measurements = records};
+    record(&study, 0, 1, (double[]){100, 100, 200, 200, 200, 100, 100}, 7);
+    record(&study, 1, 1, (double[]){50, 50, 100, 100, 100, 50, 50}, 7);
+    record(&study, 2, 1, (double[]){80, 80, 80}, 3);
+    for (size_t i = 0; i < 3; i++)
+        records[2].samples.process[i] += 2;
+    be_study_level(&study);
+    assert_near(records[0].level_ns, 100, 1e-6);
+    assert_near(records[1].level_ns, 50, 1e-6);
+    assert_near(records[2].level_ns, 40, 1e-6);
 }
 
 /* Uneven work, on which equal shares gain 4/3 and any chunk that gives each thread 4 to 64 gains 2.
  * OpenMP has ten times the overhead, and is the fastest of all at the largest size. */
 static double uneven_ns(const be_config *config, uint64_t size) {
-    const bool pragma = be_config_has(config, BE_PRAGMA),
+    const bool pragma = be_executor_of(config)->schedule,
                balanced = config->chunk && size / config->chunk >= 8;
     return config->threads == 1
                ? 10.0 * (double)size
@@ -123,24 +145,32 @@ static double uneven_ns(const be_config *config, uint64_t size) {
 }
 
 static void chunks_are_chosen_for_each_size_and_openmp_is_only_advised_on(void **state) {
-    static be_tally tally;
     static be_tuning pragma;
-    const be_configs plain = {3,
-                              {BE_CONFIG(BE_ON_CALLER, 0),
-                               BE_CONFIG(BE_ON_PLACED_THREADS, .threads = 2),
-                               BE_CONFIG(BE_PRAGMA, .threads = 2)}};
+    be_study study = {.measurements = records};
+    be_configs all = {3,
+                      {BE_CONFIG(&be_executor_serial, 0),
+                       BE_CONFIG(&be_executor_pool, .threads = 2),
+                       BE_CONFIG(&be_executor_openmp, .threads = 2)}};
     be_list sizes = {0};
     be_list_add_range(&sizes, 10, 10000000, BE_STEPS_SIZES);
     for (const uint64_t *size = sizes.values; size < sizes.values + sizes.count; size++) {
-        for (const be_config *config = plain.at; config < plain.at + plain.count; config++) {
+        for (const be_config *config = all.at; config < all.at + 3; config++) {
             be_configs variants;
             be_configs_vary(&(be_machine){0}, config, *size, BE_TUNED_VARIANTS, &variants);
             be_configs_add(&variants, *config);
-            for (size_t i = 0; i < variants.count; i++)
-                tally_time(&tally, variants.at[i], *size, uneven_ns(&variants.at[i], *size));
+            for (const be_config *variant = variants.at; variant < variants.at + variants.count;
+                 variant++) {
+                size_t number = 0;
+                while (number < all.count && !be_same_config(&all.at[number], variant))
+                    number++;
+                if (number == all.count)
+                    be_configs_add(&all, *variant);
+                record(&study, (int)number, *size, &(double){uneven_ns(variant, *size)}, 1);
+            }
         }
     }
-    be_tally_curves(&tally, &plain, BE_MAIN_HALF, &tuning);
+    be_study_level(&study);
+    be_curves_of(&study, false, all.at, 3, &tuning);
     be_decide(&tuning);
     for (uint64_t size = 10; size < 10000000; size += size / 7) {
         const be_config *pick = be_pick(&tuning, size);
@@ -257,7 +287,8 @@ int main(void) {
         cmocka_unit_test(parameters_are_compared_by_meaning),
         cmocka_unit_test(the_table_takes_the_leanest_of_the_best),
         cmocka_unit_test(noise_neither_fragments_the_table_nor_misleads_it),
-        cmocka_unit_test(one_slow_or_lucky_visit_does_not_count),
+        cmocka_unit_test(configs_from_different_processes_are_compared_on_equal_terms),
+        cmocka_unit_test(one_slow_or_lucky_process_does_not_count),
         cmocka_unit_test(chunks_are_chosen_for_each_size_and_openmp_is_only_advised_on),
         cmocka_unit_test(one_off_costs_change_the_advice),
         cmocka_unit_test(resident_data_charges_the_cpu_for_the_trip),

@@ -1,5 +1,5 @@
-#include "harness/verify.h"
 #include "kernels/workloads.h"
+#include "subjects/workload/verify.h"
 #include "tests/support/answers.h"
 #include "tests/support/support.h"
 

@@ -5,5 +5,5 @@ const be_executor be_executor_auto = {
     .summary = "whatever a tuned profile picks for this size",
     .phrase = "the profile's pick",
     .colour = "#999999",
-    .traits = BE_NEEDS_PROFILE,
+    .pick = be_pick,
 };

@@ -88,10 +88,10 @@ const be_executor be_executor_gpu = {
     .summary = "host memory to host memory, in chunks over CUDA streams",
     .phrase = "the GPU on # streams",
     .colour = "#009E73",
-    .traits = BE_NEEDS_GPU | BE_TAKES_STREAMS | BE_TAKES_CHUNK | BE_STAGES_COPIES | BE_TAKES_WAIT |
-              BE_TAKES_LAUNCH,
+    .traits = BE_NEEDS_GPU | BE_TAKES_STREAMS | BE_TAKES_CHUNK | BE_TAKES_WAIT | BE_TAKES_LAUNCH,
     .streams = {1, BE_DEFAULT_STREAMS},
     .tunes = BE_TAKES_CHUNK | BE_TAKES_WAIT | BE_TAKES_LAUNCH,
+    .pageable = BE_MEMORY_PAGEABLE,
     .admit = gpu_admit,
     .open = gpu_open,
     .run = gpu_run,

@@ -24,8 +24,8 @@ const be_executor be_executor_gpu_cold = {
     .summary = "a fresh process: driver and context start-up, allocation, copies, kernel",
     .phrase = "a cold GPU",
     .colour = "#D55E00",
-    .traits = BE_NEEDS_GPU | BE_NEEDS_NEW_PROCESS,
+    .traits = BE_NEEDS_GPU,
     .admit = be_mirror_admit,
     .open = be_mirror_admit, /* all else is part of the call */
-    .time_phases = first_call,
+    .first_call = first_call,
 };

@@ -26,16 +26,22 @@ static void resident_close(be_plan *plan) {
     be_shortcut_close(plan->state, plan);
 }
 
+static be_status resident_copy_buffers(be_plan *plan, bool to_device, be_error *error) {
+    const be_route route = be_route_of(plan, to_device ? BE_STEP_IN : BE_STEP_OUT);
+    return be_pipeline_run(plan, &route, error);
+}
+
 const be_executor be_executor_gpu_resident = {
     .name = "gpu-resident",
     .summary = "the data is already on the device: launch, kernel, wait",
     .phrase = "the GPU with resident data",
     .colour = "#56B4E9",
-    .traits = BE_NEEDS_GPU | BE_NEEDS_DEVICE_DATA | BE_TAKES_WAIT | BE_TAKES_LAUNCH,
+    .traits = BE_NEEDS_GPU | BE_TAKES_WAIT | BE_TAKES_LAUNCH,
     .tunes = BE_TAKES_WAIT,
     .admit = be_mirror_admit,
     .open = resident_open,
     .run = resident_run,
     .time_phases = resident_time_phases,
     .close = resident_close,
+    .copy_buffers = resident_copy_buffers,
 };

@@ -131,9 +131,9 @@ static be_status hybrid_open(be_plan *plan, be_error *error) {
                         1, BE_MIN(least_batch_bytes / part_bytes, plan->split.parts / 8))};
     be_config alone = plan->config;
     alone.chunk = 0;
-    const be_config cpu = be_config_for(be_executor_with(BE_ON_PLACED_THREADS), alone);
+    const be_config cpu = be_config_for(&be_executor_pool, alone);
     alone.streams = storage->copied_bytes > 4 * least_batch_bytes ? alone.streams : 1;
-    const be_config gpu = be_config_for(be_executor_with(BE_STAGES_COPIES), alone);
+    const be_config gpu = be_config_for(&be_executor_gpu, alone);
     BE_TRY(be_plan_open(&job->sides[CPU_ALONE], plan->storage, &cpu, error));
     plan->pool = job->sides[CPU_ALONE].pool;
     for (be_phase phase = 0; phase < BE_PHASES; phase++)
@@ -171,7 +171,7 @@ static be_status share(be_plan *plan, be_error *error) {
 }
 
 /* A side alone takes about the shared time over its share, but the CPU then has worker 0 too. One
- * that is hopeless would be dear to try. */
+ * that is hopeless would be costly to try. */
 static void learn(be_plan *plan, double elapsed_ns) {
     hybrid *job = plan->state;
     be_trial *trial = &job->trial;
@@ -222,6 +222,7 @@ const be_executor be_executor_hybrid = {
     .colour = "#CC79A7",
     .traits = BE_ON_BOTH | BE_TAKES_PLACEMENT | BE_TAKES_STREAMS | BE_TAKES_CHUNK | BE_WIDEST_ONLY,
     .streams = {BE_DEFAULT_STREAMS},
+    .pageable = BE_MEMORY_PLAIN,
     .admit = hybrid_admit,
     .open = hybrid_open,
     .run = hybrid_run,

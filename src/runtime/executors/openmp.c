@@ -192,12 +192,18 @@ static unsigned openmp_usual_threads(void) {
     return count <= BE_POOL_MAX_THREADS ? (unsigned)count : 0;
 }
 
+static be_text openmp_schedule(const be_config *config) {
+    return config->chunk ? be_textf("dynamic, %llu", (unsigned long long)config->chunk)
+                         : be_textf("static");
+}
+
 const be_executor be_executor_openmp = {
     .name = "openmp",
     .summary = "#pragma omp parallel for, on the program's OpenMP runtime or else GNU's",
     .phrase = "OpenMP on # threads",
     .colour = "#7B3FB5",
-    .traits = BE_TAKES_THREADS | BE_TAKES_CHUNK | BE_FOREIGN_THREADS | BE_PRAGMA,
+    .traits = BE_TAKES_THREADS | BE_TAKES_CHUNK | BE_FOREIGN_THREADS,
+    .schedule = openmp_schedule,
     .tunes = BE_TAKES_CHUNK,
     .admit = openmp_admit,
     .open = openmp_open,

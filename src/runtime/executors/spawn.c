@@ -8,22 +8,22 @@
 #include <stdlib.h>
 
 /* A barrier between passes. Unlike pthread's, it can be abandoned when a creation fails. */
-typedef struct crew {
+typedef struct shared {
     const be_plan *plan;
     pthread_mutex_t lock;
     pthread_cond_t moved;
     unsigned arrivals;
     bool abandoned;
-} crew;
+} shared;
 
 typedef struct member {
-    crew *crew;
+    shared *team;
     pthread_t thread;
     unsigned index;
     be_stamps *stamps; /* only when phases are timed */
 } member;
 
-static bool await_pass(crew *team, unsigned pass) {
+static bool await_pass(shared *team, unsigned pass) {
     const unsigned needed = pass * team->plan->config.threads;
     pthread_mutex_lock(&team->lock);
     if (++team->arrivals == needed)
@@ -35,7 +35,7 @@ static bool await_pass(crew *team, unsigned pass) {
     return complete;
 }
 
-static void abandon(crew *team) {
+static void abandon(shared *team) {
     pthread_mutex_lock(&team->lock);
     team->abandoned = true;
     pthread_cond_broadcast(&team->moved);
@@ -44,11 +44,11 @@ static void abandon(crew *team) {
 
 static void *work(void *argument) {
     const member *self = argument;
-    const be_plan *plan = self->crew->plan;
+    const be_plan *plan = self->team->plan;
     if (self->stamps)
         self->stamps->began_ns = be_now_ns();
     for (unsigned pass = 0; pass < plan->storage->workload->passes; pass++) {
-        if (pass > 0 && !await_pass(self->crew, pass))
+        if (pass > 0 && !await_pass(self->team, pass))
             break;
         be_run_part(plan, pass, self->index, self->index);
     }
@@ -58,7 +58,7 @@ static void *work(void *argument) {
 }
 
 static be_status create_and_join(be_plan *plan, be_stamps *stamps, be_error *error) {
-    crew team = {
+    shared team = {
         .plan = plan, .lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER};
     member *members = plan->state;
     unsigned created = 0;
@@ -66,7 +66,7 @@ static be_status create_and_join(be_plan *plan, be_stamps *stamps, be_error *err
     for (; created < plan->config.threads; created++) {
         member *next = &members[created];
         *next =
-            (member){.crew = &team, .index = created, .stamps = stamps ? stamps + created : NULL};
+            (member){.team = &team, .index = created, .stamps = stamps ? stamps + created : NULL};
         code = pthread_create(&next->thread, NULL, work, next);
         if (code != 0) {
             abandon(&team);
@@ -109,7 +109,7 @@ const be_executor be_executor_spawn = {
     .summary = "create and join threads on every call",
     .phrase = "spawning # threads",
     .colour = "#E69F00",
-    .traits = BE_TAKES_THREADS | BE_CREATES_THREADS,
+    .traits = BE_TAKES_THREADS,
     .open = spawn_open,
     .run = spawn_run,
     .time_phases = spawn_time_phases,

@@ -13,11 +13,8 @@
     GPU(hybrid, "hybrid")                                                                          \
     CPU(auto)
 
-#define DECLARE(row, ...) extern const be_executor be_executor_##row;
 #define ROW(row, ...) &be_executor_##row,
 #define NAME_ONLY(row, text) &(const be_executor){.name = (text), .traits = BE_NEEDS_GPU},
-
-EXECUTORS(DECLARE, DECLARE)
 
 #ifdef BE_CPU_ONLY
 const be_executor *const be_executors[] = {EXECUTORS(ROW, NAME_ONLY) NULL};

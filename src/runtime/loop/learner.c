@@ -27,8 +27,8 @@ static unsigned fewer(unsigned threads) {
     return threads < 2 ? 1 : 1U << (31 - __builtin_clz(threads - 1));
 }
 
-static double *debt_of(be_learner *l, unsigned threads) {
-    return &l->debts_ns[threads < 2 ? 0 : 32 - __builtin_clz(threads - 1)];
+static double *trial_cost_of(be_learner *l, unsigned threads) {
+    return &l->trial_costs_ns[threads < 2 ? 0 : 32 - __builtin_clz(threads - 1)];
 }
 
 /* The most threads that get so much work each. */
@@ -48,7 +48,7 @@ static void measure(be_learner *l) {
 static void guess(be_learner *l, double threshold_ns) {
     l->threads = l->work_ns < threshold_ns ? 1 : widest_for(l, 500);
     l->call_ns = l->settled_ns = l->serial_ns = 0;
-    l->doubts = false;
+    l->needs_trial = false;
     measure(l);
 }
 
@@ -65,54 +65,56 @@ static bool is_too_small(const be_learner *l) {
 
 /* The likeliest first. From serial, any count may be the one that wins. From another, its
  * neighbours and serial: where the data has to travel, the times have a dip at either end. */
-static size_t list_rivals(const be_learner *l, unsigned *rivals) {
+static size_t list_challengers(const be_learner *l, unsigned *challengers) {
     size_t count = 0;
-    for (unsigned rival = widest_for(l, 80); l->threads == 1 && rival > 1; rival = fewer(rival))
-        rivals[count++] = rival;
+    for (unsigned challenger = widest_for(l, 80); l->threads == 1 && challenger > 1;
+         challenger = fewer(challenger))
+        challengers[count++] = challenger;
     if (l->threads == 1)
         return is_too_small(l) ? 0 : count;
     if (l->threads < l->most)
-        rivals[count++] = BE_MIN(2 * l->threads, l->most);
+        challengers[count++] = BE_MIN(2 * l->threads, l->most);
     /* Fewer are hopeless if they would lose though they were three times as quick as their share of
      * the work, and saved the whole gap. A short call's work cannot be told from its overhead. */
     const double hopeless_ns = l->call_ns < likely_work_ns / 2
                                    ? INFINITY
                                    : 3 * (l->call_ns + (l->gaps_vary ? 0 : l->gap_ns));
     if (l->work_ns < hopeless_ns)
-        rivals[count++] = 1;
+        challengers[count++] = 1;
     if (l->threads > 2 && l->work_ns / fewer(l->threads) < hopeless_ns)
-        rivals[count++] = fewer(l->threads);
+        challengers[count++] = fewer(l->threads);
     return count;
 }
 
-/* Pays off so much, half of it for the likeliest rival, and returns a rival that is free of debt,
- * or 0. */
+/* Trials may use a small part of the loop's time, half of it for the likeliest challenger. Returns
+ * a thread count that we can now afford to try, or 0. */
 static unsigned pay_off(be_learner *l, double earned_ns) {
-    unsigned rivals[BE_THREAD_COUNTS], free_rival = 0;
-    const size_t count = list_rivals(l, rivals);
+    unsigned challengers[BE_THREAD_COUNTS], free_challenger = 0;
+    const size_t count = list_challengers(l, challengers);
     for (size_t i = count; i-- > 0;) {
-        double *debt_ns = debt_of(l, rivals[i]);
-        *debt_ns = fmax(0, *debt_ns - earned_ns / (double)(1U << BE_MIN(i + 1, count - 1)));
-        free_rival = *debt_ns == 0 ? rivals[i] : free_rival;
+        double *trial_cost_ns = trial_cost_of(l, challengers[i]);
+        *trial_cost_ns =
+            fmax(0, *trial_cost_ns - earned_ns / (double)(1U << BE_MIN(i + 1, count - 1)));
+        free_challenger = *trial_cost_ns == 0 ? challengers[i] : free_challenger;
     }
-    return free_rival;
+    return free_challenger;
 }
 
 /* Returns whether the call tells how this count does in the long run. The first after a change
  * moves the data, and workers may need a few more to wake and to learn the gap. */
-static bool is_warm(be_spell *spell, const be_sighting *call, double call_ns) {
-    if (spell->threads != call->threads)
-        *spell =
-            (be_spell){.threads = call->threads, .began_ns = call->start_ns, .least_ns = call_ns};
-    spell->calls = BE_MIN(spell->calls + 1, 1000000);
-    spell->least_ns = fmin(spell->least_ns, call_ns);
-    if (!spell->full_calls && 8 * call->came < 7 * call->threads &&
-        (spell->calls < WAKING_CALLS || (double)(call->start_ns - spell->began_ns) < waking_ns))
+static bool is_warm(be_streak *streak, const be_timed_call *call, double call_ns) {
+    if (streak->threads != call->threads)
+        *streak =
+            (be_streak){.threads = call->threads, .began_ns = call->start_ns, .least_ns = call_ns};
+    streak->calls = BE_MIN(streak->calls + 1, 1000000);
+    streak->least_ns = fmin(streak->least_ns, call_ns);
+    if (!streak->full_calls && 8 * call->came < 7 * call->threads &&
+        (streak->calls < WAKING_CALLS || (double)(call->start_ns - streak->began_ns) < waking_ns))
         return false;
-    spell->full_ns = spell->full_calls ? spell->full_ns : call->start_ns;
-    spell->full_calls += spell->full_calls <= MOST_WARM_UPS;
-    return spell->full_calls > (call->threads > 1 ? MOST_WARM_UPS : 2) ||
-           (double)(call->start_ns - spell->full_ns) > warming_ns;
+    streak->full_ns = streak->full_calls ? streak->full_ns : call->start_ns;
+    streak->full_calls += streak->full_calls <= MOST_WARM_UPS;
+    return streak->full_calls > (call->threads > 1 ? MOST_WARM_UPS : 2) ||
+           (double)(call->start_ns - streak->full_ns) > warming_ns;
 }
 
 static void add(be_window *window, double call_ns, double gap_ns) {
@@ -121,7 +123,7 @@ static void add(be_window *window, double call_ns, double gap_ns) {
 }
 
 static void settle(be_learner *l) {
-    memset(l->debts_ns, 0, sizeof l->debts_ns);
+    memset(l->trial_costs_ns, 0, sizeof l->trial_costs_ns);
     l->settled_ns = l->call_ns;
     l->settled_calls = l->losses = l->absences = 0;
     l->serial_ns = 0;
@@ -143,36 +145,36 @@ static void end_measuring(be_learner *l) {
     if (l->settled_ns == 0 || (change > 1.5 && settled))
         settle(l);
     for (size_t i = 0; l->call_ns < before_ns / 1.5 && i < BE_THREAD_COUNTS; i++)
-        l->debts_ns[i] *= l->call_ns / before_ns;
+        l->trial_costs_ns[i] *= l->call_ns / before_ns;
     if (l->threads == 1)
         l->serial_ns = l->work_ns = l->call_ns;
-    l->rival = l->doubts ? l->rival : pay_off(l, 0);
-    l->phase = l->rival ? BE_TRYING : BE_RESTING;
+    l->challenger = l->needs_trial ? l->challenger : pay_off(l, 0);
+    l->phase = l->challenger ? BE_TRYING : BE_RESTING;
     l->trial.count = 0;
 }
 
-/* What the rival's calls have cost the caller afterwards, beyond what the usual ones do. Gaps vary
- * for many other reasons, so it counts only if nearly all of one kind exceed all of the other,
+/* What the challenger's calls have cost the caller afterwards, beyond what the usual ones do. Gaps
+ * vary for many other reasons, so it counts only if nearly all of one kind exceed all of the other,
  * which chance does once in fifty trials. */
 static double aftermath_ns(be_learner *l) {
     if (l->trial.count < BE_WINDOW)
         return 0;
     const double gap_ns = be_middle(l->trial.gap_ns, BE_WINDOW), most_ns = 8 * l->work_ns,
                  *own = l->own.gap_ns, *trial = l->trial.gap_ns;
-    const bool longer = trial[0] > own[BE_WINDOW - 3] && l->rival > 1,
+    const bool longer = trial[0] > own[BE_WINDOW - 3] && l->challenger > 1,
                shorter = own[0] > trial[BE_WINDOW - 3] && l->threads > 1;
     return longer || shorter ? gap_weight * fmax(-most_ns, fmin(gap_ns - l->gap_ns, most_ns)) : 0;
 }
 
 /* A gain beyond what the threads explain is a change in the work, and has yet to be noticed. Debts
  * shrink with the calls that are to pay them. */
-static void take_rival(be_learner *l, double call_ns) {
-    l->settled_ns =
-        fmax(call_ns, l->settled_ns * BE_MIN(l->rival, l->threads) / BE_MAX(l->rival, l->threads));
+static void take_challenger(be_learner *l, double call_ns) {
+    l->settled_ns = fmax(call_ns, l->settled_ns * BE_MIN(l->challenger, l->threads) /
+                                      BE_MAX(l->challenger, l->threads));
     for (size_t i = 0; i < BE_THREAD_COUNTS; i++)
-        l->debts_ns[i] *= call_ns < l->call_ns / 2.5 ? call_ns / l->call_ns : 1;
-    *debt_of(l, l->threads) = l->call_ns / 4;
-    l->threads = l->rival;
+        l->trial_costs_ns[i] *= call_ns < l->call_ns / 2.5 ? call_ns / l->call_ns : 1;
+    *trial_cost_of(l, l->threads) = l->call_ns / 4;
+    l->threads = l->challenger;
     l->call_ns = call_ns;
     l->losses = l->absences = 0;
 }
@@ -185,59 +187,60 @@ static bool gaps_are_plain(const be_learner *l) {
 }
 
 /* Where moving the data has cost more than one count gained, it will with the others too. */
-static void hold_off_threads(be_learner *l, double debt_ns) {
+static void hold_off_threads(be_learner *l, double trial_cost_ns) {
     for (size_t i = 1; i < BE_THREAD_COUNTS; i++)
-        l->debts_ns[i] = fmax(l->debts_ns[i], debt_ns);
+        l->trial_costs_ns[i] = fmax(l->trial_costs_ns[i], trial_cost_ns);
 }
 
-/* The debt goes by the typical call, so that a stall during a trial is not held against the rival.
+/* Its cost goes by the typical call, so that a stall during a trial is not held against the
+ * challenger.
  */
-static void charge_rival(be_learner *l, double call_ns, double cost_ns, double calls) {
+static void charge_challenger(be_learner *l, double call_ns, double cost_ns, double calls) {
     const unsigned doublings = l->call_ns < likely_work_ns ? BE_MIN(l->losses / 3, 5) : 0;
     l->losses++;
-    *debt_of(l, l->rival) = calls * fmax(0, fmax(cost_ns, call_ns) - l->call_ns) + timing_fee_ns +
-                            l->call_ns / 4 +
-                            (l->rival > l->threads ? waking_fee_ns * (1 << doublings) : 0);
+    *trial_cost_of(l, l->challenger) =
+        calls * fmax(0, fmax(cost_ns, call_ns) - l->call_ns) + timing_fee_ns + l->call_ns / 4 +
+        (l->challenger > l->threads ? waking_fee_ns * (1 << doublings) : 0);
     /* No overhead makes threads this slow. A CPU was away, and is given some chances to come back.
      */
-    if (l->rival > l->threads && call_ns > 2 * l->call_ns + waking_fee_ns &&
+    if (l->challenger > l->threads && call_ns > 2 * l->call_ns + waking_fee_ns &&
         l->absences < MOST_ABSENCES)
-        *debt_of(l, l->rival) = l->call_ns * (1 << 2 * l->absences++);
+        *trial_cost_of(l, l->challenger) = l->call_ns * (1 << 2 * l->absences++);
 }
 
 static void end_trial(be_learner *l) {
     const bool whole = l->trial.count == BE_WINDOW;
-    const double call_ns = whole ? be_middle(l->trial.call_ns, BE_WINDOW) : l->spell.least_ns,
+    const double call_ns = whole ? be_middle(l->trial.call_ns, BE_WINDOW) : l->streak.least_ns,
                  after_ns = aftermath_ns(l), cost_ns = call_ns + after_ns,
-                 calls = l->spell.calls * (l->doubts ? 2 : 1);
+                 calls = l->streak.calls * (l->needs_trial ? 2 : 1);
     /* More threads must earn their keep. */
-    const bool wins = whole && cost_ns < l->call_ns * (l->rival > l->threads ? 0.97 : 0.99);
-    /* Where the gaps overrule the calls by much, a fluke would be dear, so they must do it twice.
+    const bool wins = whole && cost_ns < l->call_ns * (l->challenger > l->threads ? 0.97 : 0.99);
+    /* Where the gaps overrule the calls by much, a fluke would be costly, so they must do it twice.
      */
-    l->doubts = !l->doubts && after_ns != 0 && !gaps_are_plain(l) &&
-                (wins ? call_ns > 1.3 * l->call_ns : call_ns < l->call_ns / 1.3);
+    l->needs_trial = !l->needs_trial && after_ns != 0 && !gaps_are_plain(l) &&
+                     (wins ? call_ns > 1.3 * l->call_ns : call_ns < l->call_ns / 1.3);
     l->phase = BE_RESTING;
-    if (l->doubts) {
+    if (l->needs_trial) {
         measure(l);
         return;
     }
-    if (l->rival == 1)
+    if (l->challenger == 1)
         l->serial_ns = wins ? call_ns : cost_ns;
     else if (wins && l->serial_ns > 0)
         l->serial_ns -= after_ns;
     const double apart_ns = fabs(cost_ns - l->call_ns);
     if (wins)
-        take_rival(l, call_ns);
+        take_challenger(l, call_ns);
     else
-        charge_rival(l, call_ns, cost_ns, calls);
+        charge_challenger(l, call_ns, cost_ns, calls);
     if (l->threads == 1 && (wins ? after_ns < 0 : after_ns > 0))
         hold_off_threads(l, BE_WINDOW * apart_ns / 2);
 }
 
-/* A rival that is losing by more than any gap could give back is not heard out. One call shows that
- * only if the work explains it, since it may have been a stall. */
+/* A challenger that is losing by more than any gap could give back is not heard out. One call shows
+ * that only if the work explains it, since it may have been a stall. */
 static void see_trial(be_learner *l, bool warm, double call_ns, double gap_ns) {
-    const be_spell *spell = &l->spell;
+    const be_streak *streak = &l->streak;
     if (warm)
         add(&l->trial, call_ns, gap_ns);
     const unsigned count = l->trial.count;
@@ -246,23 +249,23 @@ static void see_trial(be_learner *l, bool warm, double call_ns, double gap_ns) {
     for (unsigned i = 0; i < count; i++)
         best_ns = fmin(best_ns, l->trial.call_ns[i] + gap_weight * l->trial.gap_ns[i]);
     const bool behind = count ? best_ns > cycle_ns + l->call_ns / 2 / count
-                              : spell->least_ns > 2 * cycle_ns,
-               explained = l->rival < l->threads &&
-                           call_ns<1.3 * fmin(l->work_ns / l->rival, spell->least_ns),
-                                   dear = spell->calls * (spell->least_ns - l->call_ns)>
+                              : streak->least_ns > 2 * cycle_ns,
+               explained = l->challenger < l->threads &&
+                           call_ns<1.3 * fmin(l->work_ns / l->challenger, streak->least_ns),
+                                   costly = streak->calls * (streak->least_ns - l->call_ns)>
                                likely_work_ns;
-    if (count == BE_WINDOW || (behind && spell->least_ns > l->call_ns &&
-                               (count > 2 || (dear && (explained || spell->calls > 3)))))
+    if (count == BE_WINDOW || (behind && streak->least_ns > l->call_ns &&
+                               (count > 2 || (costly && (explained || streak->calls > 3)))))
         end_trial(l);
 }
 
-static void see_resting(be_learner *l, double call_ns, bool has_rival) {
+static void see_resting(be_learner *l, double call_ns, bool has_challenger) {
     const int side = (call_ns > 1.5 * l->call_ns + 100) - (call_ns < l->call_ns / 1.5 - 30);
     l->odd_calls = side * l->odd_calls > 0 ? l->odd_calls + side : side;
     if (l->odd_calls >= 2 && l->threads == 1 && call_ns > 4 * l->call_ns &&
         l->work_ns > likely_work_ns)
         guess(l, likely_work_ns);
-    else if (has_rival || l->odd_calls >= 3 || l->odd_calls <= -3)
+    else if (has_challenger || l->odd_calls >= 3 || l->odd_calls <= -3)
         measure(l);
 }
 
@@ -276,13 +279,13 @@ static void see_measuring(be_learner *l, double call_ns, double gap_ns) {
         end_measuring(l);
 }
 
-void be_learner_see(be_learner *l, const be_sighting *call) {
+void be_learner_see(be_learner *l, const be_timed_call *call) {
     if (call->threads != be_learner_threads(l))
         return;
     const double scale = (double)l->count / (double)call->count,
                  call_ns = scale * (double)BE_MAX(1, call->end_ns - call->start_ns),
                  gap_ns = l->ended_ns ? (double)BE_MAX(0, call->start_ns - l->ended_ns) : 0;
-    const bool warm = is_warm(&l->spell, call, call_ns);
+    const bool warm = is_warm(&l->streak, call, call_ns);
     l->ended_ns = call->end_ns;
     l->has_pool |= call->has_pool || call->threads > 1;
     l->settled_calls += call->calls;
@@ -293,17 +296,17 @@ void be_learner_see(be_learner *l, const be_sighting *call) {
     /* A stall can only lengthen it. */
     const double work_ns = call->threads == 1 ? call_ns : scale * call->work_ns;
     l->work_ns = l->phase == BE_MEASURING && l->own.count ? fmin(l->work_ns, work_ns) : work_ns;
-    const bool has_rival = pay_off(l, trial_share * call->calls * fmin(call_ns, l->call_ns) *
-                                          (1 + fmin(1, l->gap_ns / (l->call_ns + 1)))) != 0;
+    const bool has_challenger = pay_off(l, trial_share * call->calls * fmin(call_ns, l->call_ns) *
+                                               (1 + fmin(1, l->gap_ns / (l->call_ns + 1)))) != 0;
     l->rested_ns += l->phase == BE_RESTING ? call->calls * call_ns : 0;
     if (warm && l->phase == BE_RESTING)
-        see_resting(l, call_ns, has_rival);
+        see_resting(l, call_ns, has_challenger);
     else if (warm)
         see_measuring(l, call_ns, gap_ns);
 }
 
 bool be_learner_samples(const be_learner *learner) {
     return learner->phase == BE_RESTING && !learner->odd_calls &&
-           learner->call_ns < longest_sampled_ns && learner->spell.threads == learner->threads &&
-           learner->spell.full_calls > MOST_WARM_UPS;
+           learner->call_ns < longest_sampled_ns && learner->streak.threads == learner->threads &&
+           learner->streak.full_calls > MOST_WARM_UPS;
 }

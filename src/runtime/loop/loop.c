@@ -69,7 +69,7 @@ static void run_first(call *c, be_class *class) {
     be_class_unlock(class);
 }
 
-static void note(const call *c, be_class *class, const be_sighting *seen) {
+static void note(const call *c, be_class *class, const be_timed_call *seen) {
     if (!be_class_lock(class))
         return;
     const be_learner *learner = &class->learner;
@@ -85,7 +85,7 @@ static void note(const call *c, be_class *class, const be_sighting *seen) {
 }
 
 static void run_timed(const call *c, be_class *class, unsigned choice) {
-    be_sighting seen = {
+    be_timed_call seen = {
         .count = c->count, .threads = choice >> 1, .calls = choice & 1 ? SAMPLED : 1};
     be_pool *pool = seen.threads > 1 ? be_loop_make_pool() : NULL;
     seen.has_pool = be_loop_pool() != NULL;

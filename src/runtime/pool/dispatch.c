@@ -49,15 +49,15 @@ static inline void run_share(const be_pool_job *job, atomic_uint_least64_t *next
     }
 }
 
-bool be_pool_serve(be_pool *pool, uint64_t ticket, unsigned worker, be_manner *own,
+bool be_pool_serve(be_pool *pool, uint64_t ticket, unsigned worker, be_thread_environment *own,
                    int64_t *spin_ns) {
     const be_pool_job job = pool->job;
     *spin_ns = job.spin_ns;
-    be_manner_adopt(own, &pool->manner);
+    be_thread_environment_adopt(own, &pool->environment);
     run_share(&job, &pool->next_chunk, be_ticket_threads(ticket), worker);
-    be_manner_return(own);
+    be_thread_environment_return(own);
     be_pool_report(pool, worker, ticket);
-    be_manner_review(own);
+    be_thread_environment_review(own);
     return job.fn != NULL;
 }
 

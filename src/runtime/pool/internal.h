@@ -3,9 +3,9 @@
 #define BE_RUNTIME_POOL_INTERNAL_H
 
 #include "runtime/machine/placement.h"
-#include "runtime/pool/crowding.h"
-#include "runtime/pool/manner.h"
-#include "runtime/pool/rhythm.h"
+#include "runtime/pool/cpu_contention.h"
+#include "runtime/pool/gap_predictor.h"
+#include "runtime/pool/thread_environment.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -36,8 +36,8 @@ enum {
     BE_TICKET_PIECES_SHIFT = 13,
     BE_MOST_PIECES = 255,
     BE_TICKET_EAGER = 1 << 21,     /* whoever has ended helps at once */
-    BE_TICKET_ALL_HANDS = 1 << 22, /* workers on crowded CPUs take part too */
-    BE_TICKET_MISSING_SHIFT = 23,  /* so many threads get no share, since their CPUs are crowded */
+    BE_TICKET_ALL_HANDS = 1 << 22, /* workers on contended CPUs take part too */
+    BE_TICKET_MISSING_SHIFT = 23, /* so many threads get no share, since their CPUs are contended */
     BE_MOST_MISSING = 15,
     BE_TICKET_CALL_SHIFT = 27
 };
@@ -82,8 +82,8 @@ typedef struct be_worker {
     alignas(BE_LINE_BYTES) atomic_uint state;
     atomic_uint
         share; /* its own. Relaxed: anyone may take any share, so an old value costs only time */
-    atomic_bool crowded; /* another program is using its CPU */
-    atomic_int cpu;      /* 1 + the CPU on which it last spun for long; 0: none yet */
+    atomic_bool contended; /* another program is using its CPU */
+    atomic_int cpu;        /* 1 + the CPU on which it last spun for long; 0: none yet */
     unsigned index;
     int home_cpu; /* that it was placed on; negative if it is never moved */
     be_pool *pool;
@@ -108,7 +108,7 @@ struct be_pool {
     uint64_t calls; /* counted here, since the workers' spinning keeps taking the ticket away */
     uint64_t waking_call; /* the last joined call that found the workers asleep */
     int64_t waking_end_ns;
-    be_rhythm rhythm;
+    be_gap_predictor predictor;
     uint64_t widest_call; /* the last shared call that was as wide as hints.width */
     bool dealt;           /* some workers' shares are not those of their own numbers */
     int seen_cpu;         /* that the caller was last found on */
@@ -116,7 +116,7 @@ struct be_pool {
     unsigned caller_cpu;
     unsigned displaced; /* the worker that has left seen_cpu to the caller; 0: none */
     int64_t moved_ns, reviewed_ns, rehomed_ns;
-    be_crowding caller_crowding;
+    be_cpu_contention caller_contention;
     unsigned *spare_cpus, spare_count; /* allowed, and nobody's home */
     pthread_t caller;                  /* that has entered it */
     be_mask caller_mask;
@@ -125,7 +125,7 @@ struct be_pool {
     alignas(BE_LINE_BYTES) be_rest_hints hints;
 
     /* Seldom written, so reading them is nearly free. */
-    alignas(BE_LINE_BYTES) be_manner manner;
+    alignas(BE_LINE_BYTES) be_thread_environment environment;
     unsigned threads, usable_cpus;
     unsigned forks; /* be_forks when it was made */
     int64_t spin_ns;
@@ -159,7 +159,7 @@ void be_pool_give_way(be_pool *pool, uint64_t ticket, unsigned index);
 /* Runs a joined call on this many threads, the caller among them. */
 void be_pool_fork_join(be_pool *pool, unsigned threads, const be_pool_job *job);
 /* A worker's side of that. False if the job is to exit. */
-bool be_pool_serve(be_pool *pool, uint64_t ticket, unsigned worker, be_manner *own,
+bool be_pool_serve(be_pool *pool, uint64_t ticket, unsigned worker, be_thread_environment *own,
                    int64_t *spin_ns);
 
 static inline unsigned be_worker_bit(unsigned index) {
@@ -175,8 +175,8 @@ typedef struct be_hand {
     /* The caller has its own copy, since reading the ticket's line would take that from the
      * workers. */
     const be_pool_job *job;
-    be_manner *manner; /* a worker's; NULL for the caller */
-    bool skips;        /* it takes pieces without running them, since a range has thrown */
+    be_thread_environment *environment; /* a worker's; NULL for the caller */
+    bool skips; /* it takes pieces without running them, since a range has thrown */
 } be_hand;
 
 void be_hand_run_own(be_hand *hand);
@@ -184,7 +184,7 @@ void be_hand_run_own(be_hand *hand);
 void be_hand_help(be_hand *hand);
 
 /* share.c: wakes the sleepers among so many threads, or just one that then wakes the rest. */
-void be_pool_rouse(be_pool *pool, unsigned threads, bool all, bool crowded_too);
+void be_pool_rouse(be_pool *pool, unsigned threads, bool all, bool contended_too);
 
 /* worker.c */
 void *be_worker_main(void *argument);

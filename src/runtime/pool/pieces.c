@@ -87,8 +87,8 @@ static inline __attribute__((always_inline)) void drain(be_hand *hand, unsigned 
         return;
     be_step();
     const layout cuts = layout_of(hand, share);
-    if (hand->manner)
-        be_manner_adopt(hand->manner, &hand->pool->manner);
+    if (hand->environment)
+        be_thread_environment_adopt(hand->environment, &hand->pool->environment);
     while (got.begin < got.end) {
         hand->taken += got.end - got.begin;
         if (!hand->skips)
@@ -96,10 +96,10 @@ static inline __attribute__((always_inline)) void drain(be_hand *hand, unsigned 
                         hand->index);
         got = last ? (pieces){0} : claim(hand, share, &last);
     }
-    if (hand->manner) {
-        be_manner_return(hand->manner);
+    if (hand->environment) {
+        be_thread_environment_return(hand->environment);
         be_pool_report(hand->pool, hand->index, be_ticket_call(hand->ticket) | hand->taken);
-        be_manner_review(hand->manner);
+        be_thread_environment_review(hand->environment);
     }
 }
 

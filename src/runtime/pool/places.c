@@ -67,8 +67,8 @@ void be_pool_make_way(be_pool *pool, int cpu) {
 }
 
 /* Relaxed: see worker.c. */
-static bool is_crowded(const be_worker *worker) {
-    return atomic_load_explicit(&worker->crowded, memory_order_relaxed);
+static bool is_contended(const be_worker *worker) {
+    return atomic_load_explicit(&worker->contended, memory_order_relaxed);
 }
 
 /* To spare CPUs drawn by lot, or two programs would follow each other around. */
@@ -76,7 +76,7 @@ static void rehome(be_pool *pool, int64_t now_ns) {
     for (unsigned i = 1; i < pool->threads; i++) {
         be_worker *worker = &pool->workers[i];
         unsigned *spare = &pool->spare_cpus[be_mix((uint64_t)now_ns + i) % pool->spare_count];
-        if (!is_crowded(worker) || worker->home_cpu < 0 || (int)*spare == pool->seen_cpu)
+        if (!is_contended(worker) || worker->home_cpu < 0 || (int)*spare == pool->seen_cpu)
             continue;
         const unsigned cpu = *spare;
         *spare = (unsigned)worker->home_cpu;
@@ -90,17 +90,17 @@ static void rehome(be_pool *pool, int64_t now_ns) {
 /* A caller that shares its CPU has nowhere to go while workers fill the others. So one of them
  * stands down, and the scheduler then moves the caller or its neighbour there. */
 static void relieve_caller(be_pool *pool, int64_t now_ns) {
-    be_crowding *crowding = &pool->caller_crowding;
-    be_crowding_judge(crowding, be_usage_read(now_ns));
+    be_cpu_contention *contention = &pool->caller_contention;
+    be_cpu_contention_judge(contention, be_usage_read(now_ns));
     be_mask mask;
-    if (crowding->streak < 2)
+    if (contention->streak < 2)
         return;
-    crowding->streak = 0;
+    contention->streak = 0;
     for (unsigned i = 1; i < pool->threads; i++)
-        if (is_crowded(&pool->workers[i]))
+        if (is_contended(&pool->workers[i]))
             return;
     if (be_mask_get(pthread_self(), &mask) && be_mask_count(&mask) > 1)
-        atomic_store_explicit(&pool->workers[pool->threads - 1].crowded, true,
+        atomic_store_explicit(&pool->workers[pool->threads - 1].contended, true,
                               memory_order_relaxed);
 }
 
@@ -109,7 +109,7 @@ void be_pool_review(be_pool *pool, int64_t now_ns) {
     if (pool->spare_count && now_ns - pool->rehomed_ns > rehoming_ns)
         rehome(pool, now_ns);
     /* After a pause the system calls would be cold, and cost more than a short job. */
-    if (pool->threads == pool->usable_cpus && now_ns - pool->rhythm.ended_ns < pool->spin_ns)
+    if (pool->threads == pool->usable_cpus && now_ns - pool->predictor.ended_ns < pool->spin_ns)
         relieve_caller(pool, now_ns);
 }
 

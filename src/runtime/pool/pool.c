@@ -166,7 +166,7 @@ void be_pool_leave(be_pool *pool) {
                 &(be_pool_job){.fn = be_pool_nothing, .count = pool->threads, .spin_ns = 0});
         while (!all_asleep(pool))
             sched_yield();
-        pool->rhythm = (be_rhythm){0};
+        pool->predictor = (be_gap_predictor){0};
         be_pool_release(&pool);
     }
     be_pool_unbind_caller(pool);

@@ -24,17 +24,17 @@ enum { TIMED_BRIEF_CALLS = 16 };
 
 /* One that sleeps with no alarm would never try its CPU again, so it is woken like any other. */
 static bool is_benched(const be_worker *worker, unsigned state) {
-    return state != BE_ASLEEP && atomic_load_explicit(&worker->crowded, memory_order_relaxed);
+    return state != BE_ASLEEP && atomic_load_explicit(&worker->contended, memory_order_relaxed);
 }
 
 /* Relaxed, here and in the roll call: a worker whose state is misjudged is only late, and nobody
  * waits for it. The futex's word orders the rest. */
-void be_pool_rouse(be_pool *pool, unsigned threads, bool all, bool crowded_too) {
+void be_pool_rouse(be_pool *pool, unsigned threads, bool all, bool contended_too) {
     unsigned bits = 0;
     for (unsigned i = 1; i < threads && (all || !bits); i++) {
         be_worker *worker = &pool->workers[i];
         unsigned state = atomic_load_explicit(&worker->state, memory_order_relaxed);
-        if (state < BE_DOZING || (!crowded_too && is_benched(worker, state)))
+        if (state < BE_DOZING || (!contended_too && is_benched(worker, state)))
             continue;
         if (!all)
             atomic_store_explicit(&pool->relay, threads, memory_order_relaxed);
@@ -51,7 +51,7 @@ void be_pool_rouse(be_pool *pool, unsigned threads, bool all, bool crowded_too) 
 }
 
 typedef struct roll {
-    unsigned in_state[BE_ASLEEP + 1], crowded;
+    unsigned in_state[BE_ASLEEP + 1], contended;
 } roll;
 
 static roll call_roll(const be_pool *pool, unsigned threads) {
@@ -59,7 +59,7 @@ static roll call_roll(const be_pool *pool, unsigned threads) {
     for (unsigned i = 1; i < threads; i++) {
         const be_worker *worker = &pool->workers[i];
         const unsigned state = atomic_load_explicit(&worker->state, memory_order_relaxed);
-        ++*(is_benched(worker, state) ? &found.crowded : &found.in_state[state]);
+        ++*(is_benched(worker, state) ? &found.contended : &found.in_state[state]);
     }
     return found;
 }
@@ -81,7 +81,7 @@ static void deal(be_pool *pool, unsigned threads, bool close_up) {
 
 static void publish_rest(be_pool *pool, unsigned threads) {
     be_rest_hints *hints = &pool->hints;
-    const be_rest *rest = &pool->rhythm.rest;
+    const be_rest *rest = &pool->predictor.rest;
     if (threads >= atomic_load_explicit(&hints->width, memory_order_relaxed) ||
         pool->calls - pool->widest_call > NARROW_CALLS) {
         atomic_store_explicit(&hints->width, threads, memory_order_relaxed);
@@ -94,7 +94,7 @@ static void publish_rest(be_pool *pool, unsigned threads) {
 }
 
 static void publish_end(be_pool *pool, int64_t now_ns) {
-    pool->rhythm.ended_ns = now_ns;
+    pool->predictor.ended_ns = now_ns;
     atomic_store_explicit(&pool->hints.ended_ns, now_ns, memory_order_relaxed);
 }
 
@@ -148,7 +148,7 @@ static void abandon(shared_call *call) {
 }
 
 /* Both estimates of the work can only be too high: the first if some threads came late, and the
- * second if the caller had the dear pieces. */
+ * second if the caller had the slow pieces. */
 static be_pool_outcome learn(const shared_call *call, double elapsed_ns) {
     const be_hand *hand = &call->hand;
     const unsigned threads = be_ticket_threads(hand->ticket), each = be_ticket_pieces(hand->ticket);
@@ -189,7 +189,7 @@ static bool pays_to_wake(be_pool *pool, const roll *workers, double work_ns, boo
     if (asleep + workers->in_state[BE_DOZING] == 0 ||
         (work_ns < wake_all_ns && atomic_load_explicit(&pool->relay, memory_order_relaxed)))
         return false;
-    return close || (asleep && pool->rhythm.rest.rise_ns) ||
+    return close || (asleep && pool->predictor.rest.rise_ns) ||
            work_ns / (1 + workers->in_state[BE_AWAKE]) > 1.5 * waking_ns + 10000;
 }
 
@@ -222,16 +222,16 @@ static void run_briefly(be_pool *pool, be_pool_site *site, unsigned threads, be_
 }
 
 /* Who is to take part in a call. */
-typedef struct crew {
+typedef struct team {
     unsigned threads, shares;
     double work_ns;
     bool ready; /* all who have a share are spinning */
     bool lonely, all_hands, wake;
     int64_t spin_ns, start_ns;
-} crew;
+} team;
 
 /* With every worker spinning, the ticket goes out first, and the bookkeeping hides behind it. */
-static be_pool_outcome run_together(be_pool *pool, be_pool_site *site, be_pool_job job, crew c) {
+static be_pool_outcome run_together(be_pool *pool, be_pool_site *site, be_pool_job job, team c) {
     const unsigned pieces = cut(&job, site, c.shares, c.work_ns, c.lonely);
     const bool eager = !c.ready || site->uneven, brief = c.ready && c.spin_ns &&
                                                          c.shares == c.threads &&
@@ -255,7 +255,7 @@ static be_pool_outcome run_together(be_pool *pool, be_pool_site *site, be_pool_j
     if (c.ready || c.wake)
         c.start_ns = be_now_ns(); /* the waking is no part of the work */
     if (c.ready) {
-        be_rhythm_note(&pool->rhythm, c.start_ns, c.spin_ns);
+        be_gap_predictor_note(&pool->predictor, c.start_ns, c.spin_ns);
         publish_rest(pool, c.threads);
     }
     be_hand_run_own(&call.hand);
@@ -272,16 +272,17 @@ __attribute__((noinline)) static be_pool_outcome share(be_pool *pool, be_pool_si
                                                        unsigned threads, be_pool_job job) {
     const roll workers = call_roll(pool, threads);
     const unsigned awake = workers.in_state[BE_AWAKE];
-    crew c = {.threads = threads,
+    team c = {.threads = threads,
               .work_ns = site->item_ns > 0 ? site->item_ns * (double)job.count : INFINITY,
               .spin_ns = threads > pool->usable_cpus ? 0 : pool->spin_ns};
-    c.all_hands = workers.crowded && c.work_ns > all_hands_ns * (threads - workers.crowded);
+    c.all_hands = workers.contended && c.work_ns > all_hands_ns * (threads - workers.contended);
     c.shares =
-        c.all_hands || workers.crowded > BE_MOST_MISSING ? threads : threads - workers.crowded;
+        c.all_hands || workers.contended > BE_MOST_MISSING ? threads : threads - workers.contended;
     c.ready = awake && awake + 1 == c.shares && !c.all_hands;
     c.lonely = !c.ready && 2 * awake + 2 <= c.shares;
     if (!c.ready) {
-        const bool close = be_rhythm_note(&pool->rhythm, c.start_ns = be_now_ns(), c.spin_ns);
+        const bool close =
+            be_gap_predictor_note(&pool->predictor, c.start_ns = be_now_ns(), c.spin_ns);
         c.wake = c.all_hands || pays_to_wake(pool, &workers, c.work_ns, close);
         publish_rest(pool, threads);
         if (!c.wake && awake + workers.in_state[BE_CALLED] == 0)
@@ -314,7 +315,7 @@ be_pool_outcome be_pool_share(be_pool *pool, be_pool_site *site, unsigned thread
         run_briefly(pool, site, threads, &job);
         return (be_pool_outcome){site->item_ns * (double)count, threads};
     }
-    if (pool->rhythm.ended_ns - pool->reviewed_ns > BE_CROWDING_WINDOW_NS)
+    if (pool->predictor.ended_ns - pool->reviewed_ns > BE_CONTENTION_WINDOW_NS)
         be_pool_review(pool, be_now_ns());
     return share(pool, site, threads, job);
 }
@@ -328,9 +329,9 @@ void be_pool_expect(be_pool *pool, int64_t gap_ns) {
     if (!pool || !be_pool_acquire(pool))
         return;
     for (unsigned i = 0; i < BE_REMEMBERED_GAPS; i++) {
-        pool->rhythm.ended_ns = 1;
-        be_rhythm_note(&pool->rhythm, 1 + gap_ns, pool->spin_ns);
+        pool->predictor.ended_ns = 1;
+        be_gap_predictor_note(&pool->predictor, 1 + gap_ns, pool->spin_ns);
     }
-    pool->rhythm.ended_ns = be_now_ns();
+    pool->predictor.ended_ns = be_now_ns();
     be_pool_release(&pool);
 }

@@ -30,7 +30,7 @@ static inline void be_pool_release(be_pool *const *pool) {
 /* Publishes a job under the next call's number with these low bits, and returns that ticket. */
 static inline uint64_t be_pool_post(be_pool *pool, unsigned low_bits, const be_pool_job *job) {
     const uint64_t ticket = ++pool->calls << BE_TICKET_CALL_SHIFT | low_bits;
-    be_manner_take(&pool->manner);
+    be_thread_environment_take(&pool->environment);
     be_step();
     pool->job = *job;
     be_step();

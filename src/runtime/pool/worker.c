@@ -6,7 +6,8 @@
 static const int64_t patience_ns = 1500;
 /* A doze that is shorter saves nothing. */
 static const int64_t least_doze_ns = 50000;
-/* On a crowded CPU it takes no pieces. It dozes, and then spins to see whether the CPU is its own.
+/* On a contended CPU it takes no pieces. It dozes, and then spins to see whether the CPU is its
+ * own.
  */
 static const int64_t first_bench_ns = 50000000, bench_ns = 200000000;
 static const int64_t slowest_waking_ns = 200000;
@@ -19,37 +20,38 @@ typedef struct life {
     unsigned index;
     uint64_t served;
     int64_t spin_ns;  /* that the last joined call allowed */
-    int64_t probe_ns; /* when to try a crowded CPU again; 0: it is not crowded */
-    be_crowding crowding;
-    be_manner manner;
+    int64_t probe_ns; /* when to try a contended CPU again; 0: it is not contended */
+    be_cpu_contention contention;
+    be_thread_environment environment;
 } life;
 
 /* Relaxed, here and wherever it is set: it only says who had better stay out. */
-static bool is_crowded(const life *self) {
-    return atomic_load_explicit(&self->worker->crowded, memory_order_relaxed);
+static bool is_contended(const life *self) {
+    return atomic_load_explicit(&self->worker->contended, memory_order_relaxed);
 }
 
-static void set_crowded(life *self, bool crowded) {
+static void set_contended(life *self, bool contended) {
     self->probe_ns = 0;
-    if (is_crowded(self) != crowded)
-        atomic_store_explicit(&self->worker->crowded, crowded, memory_order_relaxed);
+    if (is_contended(self) != contended)
+        atomic_store_explicit(&self->worker->contended, contended, memory_order_relaxed);
 }
 
 static bool wants(const life *self, uint64_t ticket) {
     return ticket != self->served && self->index < be_ticket_threads(ticket) &&
-           (!be_ticket_pieces(ticket) || ticket & BE_TICKET_ALL_HANDS || !is_crowded(self));
+           (!be_ticket_pieces(ticket) || ticket & BE_TICKET_ALL_HANDS || !is_contended(self));
 }
 
 /* Threads beyond the CPUs crowd each other, which is what was asked for. */
 static void watch_cpu(life *self, int64_t now_ns) {
-    if (!be_crowding_due(&self->crowding, now_ns) || self->pool->threads > self->pool->usable_cpus)
+    if (!be_cpu_contention_due(&self->contention, now_ns) ||
+        self->pool->threads > self->pool->usable_cpus)
         return;
-    be_crowding_judge(&self->crowding, be_usage_read(now_ns));
-    const int streak = self->crowding.streak;
-    if (is_crowded(self) && streak > 0)
+    be_cpu_contention_judge(&self->contention, be_usage_read(now_ns));
+    const int streak = self->contention.streak;
+    if (is_contended(self) && streak > 0)
         self->probe_ns = now_ns + bench_ns;
     else if (streak >= 2 || streak <= -3)
-        set_crowded(self, streak > 0);
+        set_contended(self, streak > 0);
 }
 
 static int64_t hint(const atomic_int_least64_t *value) {
@@ -59,12 +61,12 @@ static int64_t hint(const atomic_int_least64_t *value) {
 static int64_t bench_until(life *self, int64_t now_ns) {
     const int64_t ended_ns = hint(&self->pool->hints.ended_ns);
     if (ended_ns && now_ns - ended_ns > bench_ns) {
-        set_crowded(self, false);
+        set_contended(self, false);
         return BE_FOR_EVER;
     }
     if (!self->probe_ns) {
         self->probe_ns = now_ns + first_bench_ns;
-        self->crowding.streak = 0;
+        self->contention.streak = 0;
     }
     return now_ns < self->probe_ns ? self->probe_ns : SPIN_ON;
 }
@@ -72,7 +74,7 @@ static int64_t bench_until(life *self, int64_t now_ns) {
 /* When to wake from the sleep that it should now begin, or SPIN_ON. */
 static int64_t sleep_until(life *self, int64_t idle_ns, int64_t now_ns) {
     const be_rest_hints *hints = &self->pool->hints;
-    if (is_crowded(self))
+    if (is_contended(self))
         return bench_until(self, now_ns);
     if (!be_ticket_pieces(self->served))
         return idle_ns < self->spin_ns ? SPIN_ON : BE_FOR_EVER;
@@ -113,8 +115,8 @@ static void fall_asleep(life *self, int64_t until_ns) {
     atomic_store(&worker->state, until_ns == BE_FOR_EVER ? BE_ASLEEP : BE_DOZING);
     be_step();
     if (!wants(self, atomic_load(&pool->ticket)))
-        be_crowding_sleep(&self->crowding, &pool->job_event, signals, be_worker_bit(worker->index),
-                          until_ns);
+        be_cpu_contention_sleep(&self->contention, &pool->job_event, signals,
+                                be_worker_bit(worker->index), until_ns);
     be_step();
     if (atomic_exchange(&worker->state, BE_AWAKE) == BE_CALLED)
         answer_call(pool, be_now_ns());
@@ -139,7 +141,7 @@ static uint64_t await_ticket(life *self) {
         /* Relaxed: if the caller misses it, one gap goes unmeasured. */
         if (self->index == 1 && !atomic_load_explicit(&self->pool->paused, memory_order_relaxed))
             atomic_store_explicit(&self->pool->paused, true, memory_order_relaxed);
-        if (be_ticket_pieces(self->served) || is_crowded(self))
+        if (be_ticket_pieces(self->served) || is_contended(self))
             watch_cpu(self, now_ns);
         const int64_t until_ns = sleep_until(self, now_ns - since_ns, now_ns);
         spins = until_ns == SPIN_ON;
@@ -157,7 +159,7 @@ static void take_part(life *self, uint64_t ticket) {
                     .index = self->index,
                     .share = atomic_load_explicit(&self->worker->share, memory_order_relaxed),
                     .job = &self->pool->job,
-                    .manner = &self->manner};
+                    .environment = &self->environment};
     be_hand_run_own(&hand);
     if (be_ticket_pieces(ticket) == 1 && (ticket >> BE_TICKET_CALL_SHIFT) % 64)
         return;
@@ -182,7 +184,7 @@ void *be_worker_main(void *argument) {
     life self = {.worker = worker,
                  .pool = worker->pool,
                  .index = worker->index,
-                 .manner.locale = LC_GLOBAL_LOCALE};
+                 .environment.locale = LC_GLOBAL_LOCALE};
 
     for (;;) {
         self.served = await_ticket(&self);
@@ -192,8 +194,8 @@ void *be_worker_main(void *argument) {
             continue;
         }
         /* After a joined call it sets no alarm, and so could not try its CPU again. */
-        set_crowded(&self, false);
-        if (!be_pool_serve(self.pool, self.served, worker->index, &self.manner, &self.spin_ns))
+        set_contended(&self, false);
+        if (!be_pool_serve(self.pool, self.served, worker->index, &self.environment, &self.spin_ns))
             return NULL;
     }
 }

@@ -30,26 +30,14 @@ enum {
     BE_OTHER_CALLERS = 1 << 7
 };
 
+/* Names the machine and the allocation, without starting CUDA. */
+be_text be_machine_key(const be_machine *machine);
+
 /* The CUDA device of this number, without starting CUDA. */
 be_text be_device_key(int device);
 
 /* It borrows the workload's name from the problem. */
 be_key be_key_of(const be_problem *problem, const be_machine *machine, int device,
                  be_pattern pattern);
-
-/* Where no build is wanted, the file that was tuned must still be what it was, if it is there. */
-unsigned be_tuning_differences(const be_tuning *tuning, const be_key *wanted);
-
-/* One of these differences, in words. */
-be_path be_difference_text(const be_tuning *tuning, const be_key *wanted, unsigned differences);
-
-/* Among the entries for the wanted workload, the latest of those that differ least; or NULL. */
-const be_tuning *be_profile_nearest(const be_profile *profile, const be_key *wanted);
-
-/* BE_INVALID if it differs in more than the gap and the data that it was tuned on. */
-be_status be_tuning_suits(const be_tuning *tuning, const be_key *wanted, be_error *error);
-
-/* The entry that differs from this one only in having the fresh pattern; or NULL. */
-const be_tuning *be_fresh_twin(const be_tuning *tuning);
 
 #endif

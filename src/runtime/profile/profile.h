@@ -26,9 +26,6 @@ be_status be_profile_read(const char *path, json_t **json, be_error *error);
 const be_tuning *be_profile_overheads(const be_profile *profile, be_pattern pattern);
 const be_tuning *be_profile_gpu_overheads(const be_profile *profile);
 
-/* Names the machine and the allocation, without starting CUDA. */
-be_text be_machine_key(const be_machine *machine);
-
 /* Where `tune` saves by default, under the XDG cache folder. */
 be_status be_profile_path(const be_machine *machine, be_path *path, be_error *error);
 
@@ -39,5 +36,22 @@ be_status be_profile_store(const char *path, const json_t *tunings, bool overhea
 
 /* Fails if be_profile_store would, before any time is spent on tuning. */
 be_status be_profile_check_writable(const char *path, be_error *error);
+
+/* Selecting an entry. */
+
+/* Where no build is wanted, the file that was tuned must still be what it was, if it is there. */
+unsigned be_tuning_differences(const be_tuning *tuning, const be_key *wanted);
+
+/* One of these differences, in words. */
+be_path be_difference_text(const be_tuning *tuning, const be_key *wanted, unsigned differences);
+
+/* Among the entries for the wanted workload, the latest of those that differ least; or NULL. */
+const be_tuning *be_profile_nearest(const be_profile *profile, const be_key *wanted);
+
+/* BE_INVALID if it differs in more than the gap and the data that it was tuned on. */
+be_status be_tuning_suits(const be_tuning *tuning, const be_key *wanted, be_error *error);
+
+/* The entry that differs from this one only in having the fresh pattern; or NULL. */
+const be_tuning *be_fresh_twin(const be_tuning *tuning);
 
 #endif

@@ -3,6 +3,7 @@
 #define BE_RUNTIME_PROFILE_TUNING_H
 
 #include "runtime/config.h"
+#include "runtime/label.h"
 #include "runtime/profile/key.h"
 
 enum { BE_MAX_CURVES = 64, BE_MAX_TUNED_SIZES = 80, BE_MAX_RANGES = 32 };

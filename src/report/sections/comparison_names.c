@@ -1,0 +1,18 @@
+#include "report/sections/comparison_names.h"
+
+#include <string.h>
+
+be_text be_figure_name(const be_figure *figure) {
+    return be_textf("%s: %s%s%s%s", figure->experiment, figure->break_even ? "break-even of " : "",
+                    figure->label, figure->size ? " at " : "",
+                    figure->size ? be_format_count((double)figure->size).text : "");
+}
+
+be_text be_short_name(const be_digest *side) {
+    const char *name = side->name.text;
+    if (strlen(name) <= 36)
+        return side->name;
+    while (strlen(name) > 28 || ((unsigned char)*name & 0xc0) == 0x80)
+        name++;
+    return be_textf("run %zu (…%s)", side->number, name);
+}

@@ -1,0 +1,183 @@
+#include "report/sections/program_regions.h"
+
+#include "report/plot/palette.h"
+#include "report/plot/rows.h"
+#include "report/sections/program_figures.h"
+#include "stats/faster.h"
+
+#include <stdlib.h>
+
+/* A process's first region also pays for making the threads, which the next would pay in its place.
+ */
+static const double least_gain_ns_a_thread = 300e3;
+
+enum { MOST_ROWS = 25 };
+
+typedef struct verdict {
+    const json_t *region;
+    double calls, ns, serial_ns, forking_ns, gain_ns;
+    unsigned threads, best_threads;
+    bool slower;
+    be_text clause; /* empty: leave it as it is */
+} verdict;
+
+static unsigned threads_in(const json_t *count) {
+    return (unsigned)fmin(fmax(be_json_number_at(count, "threads"), 0), BE_POOL_MAX_THREADS);
+}
+
+static const json_t *fewest_of_the_best(const json_t *counts) {
+    const json_t *count;
+    double least_ns = INFINITY;
+    BE_JSON_EACH(count, counts) {
+        if (be_json_number_at(count, "calls") > 0)
+            least_ns = fmin(least_ns, be_json_number_at(count, "time_ns"));
+    }
+    BE_JSON_EACH(count, counts) {
+        if (be_json_number_at(count, "calls") > 0 &&
+            be_outcome_of_medians(be_json_number_at(count, "time_ns"), least_ns) != BE_SLOWER)
+            return count;
+    }
+    return NULL;
+}
+
+static void choose_clause(verdict *v, const json_t *best, const json_t *widest) {
+    const double fewer_ns = v->ns - be_json_number_at(best, "time_ns"),
+                 some_ns = be_json_number_at(widest, "serial_gain_ns"),
+                 share = be_json_number_at(widest, "serial_share"),
+                 least_ns = fmax(v->ns * (1 - 1 / BE_NO_WORSE_MARGIN),
+                                 least_gain_ns_a_thread * v->threads);
+    if (share < 1 && some_ns > fewer_ns + least_ns) {
+        v->gain_ns = some_ns;
+        v->clause =
+            be_textf("if(n > N), false for the %s%% of its calls that take up to %s serially",
+                     be_format_number(100 * share).text,
+                     be_format_ns(be_json_number_at(widest, "serial_below_ns")).text);
+    } else if (fewer_ns > least_ns) {
+        v->gain_ns = fewer_ns;
+        v->clause =
+            v->best_threads == 1 ? be_textf("if(0)") : be_textf("num_threads(%u)", v->best_threads);
+    }
+}
+
+static verdict judge(const json_t *region) {
+    const json_t *counts = json_object_get(region, "by_threads"),
+                 *serial = json_array_get(counts, 0),
+                 *widest = json_array_get(counts, json_array_size(counts) - 1),
+                 *best = fewest_of_the_best(counts);
+    const unsigned own =
+        (unsigned)fmin(fmax(be_json_number_at(region, "own_threads"), 0), BE_POOL_MAX_THREADS);
+    verdict v = {.region = region,
+                 .calls = be_json_number_at(widest, "calls"),
+                 .ns = be_json_number_at(widest, "time_ns"),
+                 .serial_ns =
+                     threads_in(serial) == 1 && !own ? be_json_number_at(serial, "time_ns") : 0,
+                 .threads = threads_in(widest),
+                 .best_threads = own ? own : threads_in(best)};
+    v.forking_ns = fmin(v.ns, v.calls * be_json_number_at(widest, "empty_ns"));
+    if (best && !own)
+        choose_clause(&v, best, widest);
+    v.slower =
+        v.gain_ns > 0 && v.serial_ns > 0 && be_outcome_of_medians(v.ns, v.serial_ns) == BE_SLOWER;
+    return v;
+}
+
+static int most_telling_first(const void *left, const void *right) {
+    const verdict *a = left, *b = right;
+    if (a->slower != b->slower)
+        return b->slower - a->slower;
+    return a->gain_ns != b->gain_ns ? (a->gain_ns < b->gain_ns) - (a->gain_ns > b->gain_ns)
+                                    : (a->ns < b->ns) - (a->ns > b->ns);
+}
+
+static be_text place_of(const json_t *region) {
+    const char *function = be_json_string_at(region, "function");
+    be_text place = be_json_number_at(region, "line") > 0
+                        ? be_textf("%.100s:%.0f", basename(be_json_string_at(region, "file")),
+                                   be_json_number_at(region, "line"))
+                        : be_textf("%.100s+%s", basename(be_json_string_at(region, "module")),
+                                   be_json_string_at(region, "address"));
+    if (*function)
+        be_text_add(&place, " in %.*s", (int)BE_MIN(strcspn(function + 1, "(") + 1, 60), function);
+    return place;
+}
+
+static json_t *to_json(const verdict *v) {
+    json_t *json = json_deep_copy(v->region);
+    json_object_update_new(
+        json, json_pack("{sI sf so sf si sb ss? sf}", "calls",
+                        (json_int_t)fmin(fmax(v->calls, 0), 1e15), "time_ns", v->ns, "call_ns",
+                        be_json_number(v->ns / v->calls), "forking_ns", v->forking_ns,
+                        "best_threads", (int)v->best_threads, "slower_than_serial", v->slower,
+                        "advice", *v->clause.text ? v->clause.text : NULL, "gain_ns", v->gain_ns));
+    return json;
+}
+
+static void present(be_section *section, const verdict *all, size_t count) {
+    json_t *rows = be_table(
+        section,
+        be_textf("Its OpenMP regions on %u threads, for one run; those that lose to serial first",
+                 all->threads)
+            .text,
+        "region\tcalls\ttime\ta call\tforking\ton 1 thread\tbest threads");
+    be_rows chart = {.x = {.label = "speed-up over one thread", .unit = BE_UNIT_TIMES},
+                     .note_heading = "time",
+                     .level = 1};
+    double gain_ns = 0;
+    for (const verdict *v = all; v < all + count; v++) {
+        json_array_append_new(json_object_get(section->findings, "regions"), to_json(v));
+        gain_ns += v->gain_ns;
+        if (v >= all + MOST_ROWS)
+            continue;
+        be_row(rows, "%s\t%s\t%s\t%s\t%s\t%s\t%u%s", place_of(v->region).text,
+               be_format_count(v->calls).text, be_format_ns(v->ns).text,
+               be_format_ns(v->ns / fmax(1, v->calls)).text, be_format_ns(v->forking_ns).text,
+               v->serial_ns > 0 ? be_format_ns(v->serial_ns).text : "–", v->best_threads,
+               be_json_number_at(v->region, "own_threads") > 0 ? ", which it sets itself" : "");
+        if (v->gain_ns > 0)
+            be_headline(section, "%s%s: try %s, to save about %s a run", place_of(v->region).text,
+                        v->slower ? " is slower than serial" : "", v->clause.text,
+                        be_format_ns(v->gain_ns).text);
+        if (v->serial_ns > 0 && v->ns > 0)
+            be_rows_add(&chart, (be_chart_row){.label = place_of(v->region),
+                                               .note = be_format_ns(v->ns),
+                                               .colour = v->slower ? BE_ROSE : BE_INDIGO,
+                                               .value = be_exactly(v->serial_ns / v->ns)});
+    }
+    if (gain_ns > 0)
+        be_headline(section,
+                    "together about %s a run on %u threads. First check each region for per-thread "
+                    "data that is sized or summed by omp_get_max_threads(): a smaller team can "
+                    "then give wrong answers",
+                    be_format_ns(gain_ns).text, all->threads);
+    else
+        be_headline(section, "no region would gain from fewer threads");
+    if (count > MOST_ROWS)
+        be_remark(section, "--json lists all %zu regions", count);
+    be_rows_draw(&chart, section, "regions",
+                 be_textf("Each region on %u threads against one", all->threads).text);
+}
+
+void be_present_regions(be_section *section) {
+    const json_t *facts = section->study->facts, *regions = json_object_get(facts, "regions");
+    if (!regions)
+        return;
+    const size_t count = json_array_size(regions);
+    json_object_set_new(section->findings, "regions", json_array());
+    if (count == 0) {
+        be_headline(section,
+                    json_is_true(json_object_get(facts, "probe_loaded"))
+                        ? "it ran no OpenMP parallel regions. If it has some, they are in a "
+                          "program that is linked statically, or started with LD_PRELOAD cleared"
+                        : "no regions can be watched: it is a static binary, or setuid. Link it "
+                          "without -static");
+        return;
+    }
+    verdict *all = calloc(count, sizeof *all);
+    if (!all)
+        return;
+    for (size_t i = 0; i < count; i++)
+        all[i] = judge(json_array_get(regions, i));
+    qsort(all, count, sizeof *all, most_telling_first);
+    present(section, all, count);
+    free(all);
+}

@@ -1,0 +1,9 @@
+/* A command's OpenMP regions, and what to do about each. */
+#ifndef BE_REPORT_SECTIONS_PROGRAM_REGIONS_H
+#define BE_REPORT_SECTIONS_PROGRAM_REGIONS_H
+
+#include "report/section.h"
+
+void be_present_regions(be_section *section);
+
+#endif

@@ -1,0 +1,9 @@
+/* Which is best at each size, and where does that change? */
+#ifndef BE_SEARCH_BEST_H
+#define BE_SEARCH_BEST_H
+
+#include "search/wishes.h"
+
+void be_wish_for_best(be_wishes *wishes);
+
+#endif

@@ -1,0 +1,26 @@
+/* The {NAME} placeholders in a command. */
+#ifndef BE_SUBJECTS_COMMAND_TEMPLATE_H
+#define BE_SUBJECTS_COMMAND_TEMPLATE_H
+
+#include "subjects/command/program.h"
+
+/* One run's values. */
+typedef struct be_setting {
+    const json_t *space;
+    size_t combination;
+    uint64_t size; /* 0: none */
+} be_setting;
+
+/* From malloc; NULL without memory. Other braces, and a shell's ${NAME}, stay as they are. */
+char *be_fill_in(const char *text, const be_setting *setting);
+
+/* Whether the command, its preparation, its input's name or a variable's value has {name}. */
+bool be_program_mentions(const be_program *program, const char *name);
+
+/* BE_INVALID for a placeholder that looks mistyped, and for a knob or sizes that fill none. */
+be_status be_check_placeholders(const be_program *program, be_error *error);
+
+/* Whether it could be a knob's or a variable's. */
+bool be_is_knob_name(const char *name);
+
+#endif

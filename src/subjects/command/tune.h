@@ -1,0 +1,11 @@
+/* Tuning a whole command: its knobs, its sizes and its OpenMP regions. */
+#ifndef BE_SUBJECTS_COMMAND_TUNE_H
+#define BE_SUBJECTS_COMMAND_TUNE_H
+
+#include "subjects/command/program.h"
+
+/* It takes over the process's handling of the signals that end it, to end the command too. It goes
+ * on from whatever the journal's study holds. */
+be_status be_tune_program(be_bench *bench, const be_program *program, be_error *error);
+
+#endif
