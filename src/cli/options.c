@@ -228,7 +228,7 @@ static const option_row rows[] = {
      "for the data and the order of rounds (default: 1)"},
     {"isa", "NAME", MEASURE, take_isa, 0, "portable, avx2 or avx512 (default: the CPU's widest)"},
     {"quick", NULL, CLI_EXPERIMENTS, FIELD(quick), "fewer and smaller sizes, in about 30 s"},
-    {"quick", NULL, CLI_TUNE, FIELD(quick), "5 s a workload, and not 20"},
+    {"quick", NULL, CLI_TUNE, FIELD(quick), "about 5 s for each, and not 20"},
     {"check", NULL, CLI_TUNE, FIELD(check), "measure the profile's regret at new sizes"},
     {"timeout", "TIME", CLI_TUNE, take_timeout, 0,
      "for a command's run (default: 1h), or a plug-in's call (60s)"},

@@ -14,8 +14,10 @@ be_status be_cells_read(be_cells *cells, const be_search *search, const be_study
                         be_error *error) {
     *cells = (be_cells){.search = search};
     size_t total = 0, count = 0;
-    for (unsigned i = 0; study && i < search->case_count; i++, study = study->fresh) {
-        cells->cases[i] = be_study_group(study, search->group);
+    for (unsigned i = 0; i < search->case_count; i++) {
+        const be_study *records = search->cases ? &search->cases[i] : i ? study->fresh : study;
+        if (records)
+            cells->cases[i] = be_study_group(records, search->group);
         total += cells->cases[i].count;
     }
     cells->sorted = calloc(total + 1, sizeof(const be_measurement *));

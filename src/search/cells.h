@@ -19,7 +19,7 @@ typedef struct be_cell {
     bool confirming; /* in the second race at that size */
 } be_cell;
 
-/* The study's cases are its patterns. Free the cells in any case. */
+/* Free the cells in any case. */
 be_status be_cells_read(be_cells *cells, const be_search *search, const be_study *study,
                         be_error *error);
 void be_cells_free(be_cells *cells);

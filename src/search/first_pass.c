@@ -42,8 +42,9 @@ bool be_size_is_required(const be_cells *cells, uint64_t size) {
 }
 
 /* To bring each plain config up to so many processes; with 0, to give it one more. One that has
- * never run is taken to cost as much as the others do on average. */
-static double cost_at(const be_cells *cells, uint64_t size, unsigned processes) {
+ * never run is taken to cost as much as the others do on average. Costs stop growing at `step`
+ * times the largest size that a config has run at. */
+static double cost_within(const be_cells *cells, uint64_t size, unsigned processes, double step) {
     const be_search *search = cells->search;
     double total_ns = 0, setup_ns = 0, known_ns = 0, known = 0, unknown = 0;
     for (be_cell cell = {.size = size}; cell.in_case < search->case_count; cell.in_case++) {
@@ -54,8 +55,7 @@ static double cost_at(const be_cells *cells, uint64_t size, unsigned processes) 
                 processes ? fmax(0, (double)processes - be_cell_processes(cells, cell)) : 1;
             be_cell near = cell;
             if (!be_cell_find(cells, cell) && be_cell_reach(cells, cell))
-                near.size =
-                    (uint64_t)fmin((double)size, longest_step * (double)be_cell_reach(cells, cell));
+                near.size = (uint64_t)fmin((double)size, step * (double)be_cell_reach(cells, cell));
             const be_effort effort = be_cell_guess(cells, near).effort;
             total_ns += runs * effort.own_ns, setup_ns = fmax(setup_ns, runs * effort.setup_ns);
             known_ns += effort.own_ns, known += effort.own_ns > 0;
@@ -63,6 +63,10 @@ static double cost_at(const be_cells *cells, uint64_t size, unsigned processes) 
         }
     }
     return total_ns + setup_ns + unknown * fmax(search->least_ns, known_ns / fmax(1, known));
+}
+
+static double cost_at(const be_cells *cells, uint64_t size, unsigned processes) {
+    return cost_within(cells, size, processes, longest_step);
 }
 
 double be_required_ns(const be_cells *cells) {
@@ -102,6 +106,21 @@ static int next_size(const be_cells *cells, int last, double spare_ns) {
     return next > last && next < end ? next : -1;
 }
 
+/* If a size is too far ahead to tell whether it fits, one on the way is measured first. */
+static uint64_t step_towards(const be_cells *cells, uint64_t size, double spare_ns) {
+    const be_search *search = cells->search;
+    uint64_t reach = 0;
+    BE_EACH_MEASUREMENT(m, cells->cases) {
+        reach = BE_MAX(reach, m->size);
+    }
+    if (search->every_size || (double)size <= longest_step * (double)reach ||
+        cost_at(cells, size, 1) > spare_ns || cost_within(cells, size, 1, INFINITY) <= spare_ns)
+        return size;
+    uint64_t nearer = reach * (uint64_t)(longest_step - 1);
+    nearer = search->round ? search->round(search->subject, nearer) : nearer;
+    return nearer > reach && nearer < size ? nearer : size;
+}
+
 /* Those that start CUDA themselves wait for a later process. */
 static be_task *list_missing(const be_cells *cells, uint64_t size, be_tasks *tasks) {
     const be_search *search = cells->search;
@@ -127,12 +146,13 @@ void be_first_pass(const be_cells *cells, double spare_ns, be_tasks *tasks) {
     be_task *task = may_complete ? list_missing(cells, sizes->values[last], tasks) : NULL;
     int at = last;
     while (!task && (at = next_size(cells, at, spare_ns)) >= 0)
-        task = list_missing(cells, sizes->values[at], tasks);
+        task = list_missing(cells, step_towards(cells, sizes->values[at], spare_ns), tasks);
     if (!task)
         return;
     task->required = true;
     task->cost_ns = cost_at(cells, task->size, 1);
     /* It may be the last, if the time would not cover a much larger one too. */
-    task->at_end = at == 0 || at + 1 == (int)sizes->count ||
-                   (!cells->search->every_size && usual_step * task->cost_ns > spare_ns);
+    task->at_end = task->size == sizes->values[at] &&
+                   (at == 0 || at + 1 == (int)sizes->count ||
+                    (!cells->search->every_size && usual_step * task->cost_ns > spare_ns));
 }

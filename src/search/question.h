@@ -39,6 +39,7 @@ typedef struct be_search {
     /* A case is all that is held fixed along the sizes, such as a pattern or a second size. Each
      * has its own records and answers, and all of them share the time. */
     unsigned case_count;
+    const be_study *cases; /* the records of each; NULL: the study, and then its fresh pattern */
 
     /* Where do these cross? */
     const be_pair *pairs;

@@ -149,7 +149,8 @@ void be_schedule(be_wishes *wishes, double left_ns, double process_ns, be_tasks 
         if (over && !required && tasks->count &&
             (so_far.spent_ns > so_far.share_ns / 2 || !is_due(process, race_ns, share_ns)))
             break;
-        /* CUDA's start is not part of the share. Once data is made, others may use it as long. */
+        /* CUDA's start is not part of the share. A race that overruns the share extends it by the
+         * time that its data took to make, so that other configs can use that data too. */
         if (over || start_ns > 0)
             so_far.share_ns = fmax(so_far.share_ns + start_ns, total_ns + cost.setup_ns);
         grant(wishes->cells, wish, race_ns + start_ns, tasks);

@@ -7,6 +7,11 @@ be_task *be_tasks_find(be_tasks *tasks, be_cell cell) {
     return NULL;
 }
 
+/* A damaged file may hold any number, and must not make this overflow. */
+static int after(int race) {
+    return race % (INT32_MAX / 2) + 1;
+}
+
 /* That of the race in the records, or else the next free one. */
 static int race_number(const be_tasks *tasks, const be_cells *cells, be_cell cell) {
     int next = cells->search->first_race;
@@ -14,11 +19,11 @@ static int race_number(const be_tasks *tasks, const be_cells *cells, be_cell cel
         BE_EACH_MEASUREMENT(m, &cells->cases[i]) {
             if (m->size == cell.size && be_is_confirming(cells->search, m) == cell.confirming)
                 return m->race;
-            next = BE_MAX(next, m->race % (INT32_MAX / 2) + 1);
+            next = BE_MAX(next, after(m->race));
         }
     }
     for (size_t i = 0; i < tasks->count; i++)
-        next = BE_MAX(next, tasks->at[i].race % (INT32_MAX / 2) + 1);
+        next = BE_MAX(next, after(tasks->at[i].race));
     return next;
 }
 

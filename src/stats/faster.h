@@ -40,14 +40,14 @@ static inline be_outcome be_outcome_of_medians(double ns, double other_ns) {
 typedef struct be_timing {
     const be_config *config;
     double ns;
-    const struct be_measurement *measured; /* for the caller's own use */
+    const struct be_measurement *measured; /* may be NULL */
 } be_timing;
 
 /* Orders configs by what they occupy. The GPU counts for more than any number of threads. */
 double be_resources(const be_config *config);
 
 /* The index of the one to use, among at least one: of those whose median is no worse than the
- * fastest, the one that occupies least. */
+ * fastest, the one that occupies least, and of those the fastest. */
 size_t be_recommend(const be_timing *timings, size_t count);
 
 #endif

@@ -46,6 +46,19 @@ test_a_lucky_run_does_not_win() {
     holds '.best.k == "steady" and .ties == []'
 }
 
+test_the_order_of_values_does_not_choose_among_ties() {
+    for values in p,q,r r,q,p; do
+        tune --threads 1,2 --knob a=$values --metric '[0-9]+' --json -- \
+            sh -c 'case {threads}{a} in 2*) echo 1000 ;; 1p) echo 1045 ;; *) echo 1005 ;; esac'
+        holds '.best == {threads: 1, a: "q"} and (.best_command | contains("case 1q in"))'
+    done
+}
+
+test_a_failure_with_a_long_name_is_not_tried_again() {
+    status=1 tune --knob "a=ok,x$(printf 'é%.0s' {1..110})" -- sh -c 'echo >>runs; test {a} = ok'
+    (($(wc -l <runs) < 20))
+}
+
 test_a_tuning_is_resumed_and_compared() {
     local command=(tune --budget 1ms --allow-noise --out run --resume "${knobs[@]}" --json --
         sh -c "$cost"'; [ ! -e stall ] || [ $(wc -l <runs) -lt 120 ] || { touch stalled; sleep 600; }' sh '{a}' '{b}')

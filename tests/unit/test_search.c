@@ -179,6 +179,46 @@ static void what_cannot_fit_is_foreseen(void **state) {
                 sim->now_ns < 1.5 * sim->first_forecast_ns);
 }
 
+static void a_far_size_runs_only_if_it_fits(void **state) {
+    const world w = usual((world){four_threads, 1000});
+    for (int fits = 0; fits < 2; fits++) {
+        simulation *sim = simulation_of(&w, 1);
+        sim->search.own_sizes = false;
+        sim->search.sizes = (be_list){4, {1, 2, 4, fits ? 100000000 : 10000000000}};
+        simulate(sim, 2e9);
+        assert_true(sim->now_ns < 2.2e9);
+        assert_int_equal(simulated_crossing(sim, 1).largest.size == sim->search.sizes.values[3],
+                         fits);
+    }
+}
+
+static bool third_only_at_100m(void *subject, int number, uint64_t size) {
+    return number < 2 || size == 100000000;
+}
+
+static void a_config_for_sizes_beyond_the_first_pass_is_measured(void **state) {
+    const world w = usual((world){four_threads, 1000, 3});
+    simulation *sim = simulation_of(&w, 1);
+    sim->search.pair_count = 0, sim->search.best = sim->search.grid_only = true;
+    sim->search.can_run = third_only_at_100m;
+    simulate(sim, 0.8e9);
+    assert_non_null(be_study_find(&sim->study, "", "2"));
+}
+
+/* As for a second size, of which each value is a case. */
+static void each_case_has_its_own_records(void **state) {
+    const world w = usual((world){four_threads, 1000});
+    simulation *sim = simulation_of(&w, 1);
+    sim->search.sizes = (be_list){1, {1000}};
+    simulate(sim, 1e9);
+    sim->search.case_count = 4;
+    sim->search.cases = (be_study[]){sim->study, sim->study, {0}, sim->study};
+    static be_tasks tasks;
+    assert_ok(be_search_next(&sim->search, NULL, (be_time_left){0}, &tasks, &error));
+    assert_int_equal(tasks.count, 1);
+    assert_int_equal(tasks.at->cases[1], 1 << 2);
+}
+
 /* As sorts do: the best changes at 40 and at 3,000, and the fourth is never the best. The world's
  * crossing says how they are listed, as one digit for each. */
 static int kind_of(const world *w, int number) {
@@ -245,6 +285,9 @@ int main(void) {
         cmocka_unit_test(a_budget_holds_and_more_of_it_narrows_the_answers),
         cmocka_unit_test(time_goes_where_the_answer_is_open),
         cmocka_unit_test(what_cannot_fit_is_foreseen),
+        cmocka_unit_test(a_far_size_runs_only_if_it_fits),
+        cmocka_unit_test(a_config_for_sizes_beyond_the_first_pass_is_measured),
+        cmocka_unit_test(each_case_has_its_own_records),
         cmocka_unit_test(the_best_of_several_does_not_depend_on_their_order),
         cmocka_unit_test(a_noisy_race_finds_the_valley_in_few_runs),
     };

@@ -26,12 +26,15 @@ static bool can_run(void *subject, int number, uint64_t size) {
     const json_t *notes = be_journal_study(runner->bench->journal)->notes, *note;
     if (runner->chosen && !runner->chosen[number])
         return false;
-    const be_text what = json_array_size(notes) ? subject_of(runner, size, number) : (be_text){""};
+    /* As the notes hold it, which is not always byte for byte. */
+    json_t *what =
+        json_array_size(notes) ? be_json_text(subject_of(runner, size, number).text) : NULL;
+    bool failed = false;
     BE_JSON_EACH(note, notes) {
-        if (strcmp(be_json_string_at(note, "what"), what.text) == 0)
-            return false;
+        failed |= json_equal(json_object_get(note, "what"), what) != 0;
     }
-    return true;
+    json_decref(what);
+    return !failed;
 }
 
 /* A program may well refuse a size that the user did not name. */

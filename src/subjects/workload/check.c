@@ -1,12 +1,10 @@
 #include "subjects/workload/check.h"
 
 #include "base/clock.h"
+#include "runtime/label.h"
 #include "runtime/profile/profile.h"
 #include "subjects/workload/dataset.h"
 #include "subjects/workload/explore.h"
-
-#include "runtime/label.h"
-#include <stdlib.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -133,7 +131,7 @@ static be_status list_plain(const be_bench *bench, const be_problem *problem,
     return BE_OK;
 }
 
-/* The picks are raced at their sizes in any case. */
+/* A pick that is none of the plain configs is added for the sizes at which it is picked. */
 static be_status ask(be_explorer *explorer, const be_tuning *tuning, be_error *error) {
     be_bench *bench = explorer->bench;
     const be_study *study = be_journal_study(bench->journal);

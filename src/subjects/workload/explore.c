@@ -101,7 +101,7 @@ static be_status list_sizes(be_explorer *explorer, const be_list *asked, be_erro
     return BE_OK;
 }
 
-/* The fresh pattern is for configs that share the caller's data, and are the same under any. */
+/* A config that does not work on the caller's own data has no fresh pattern. */
 static be_candidate candidate_for(const be_config *config, int parent) {
     const be_executor *executor = be_executor_of(config);
     return (be_candidate){.start = executor->first_call       ? BE_START_OWN
