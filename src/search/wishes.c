@@ -58,8 +58,7 @@ void be_wish_to_settle(be_wishes *wishes, unsigned in_case, const be_duel *duel,
 static double gain_on_curve(const be_cells *cells, be_cell cell, bool required, double fastest_ns) {
     const be_search *search = cells->search;
     const unsigned processes = be_cell_processes(cells, cell);
-    /* A config that is only for sizes beyond the first pass joins where the first config has run.
-     */
+    /* A config for large sizes only joins where the first config has run. */
     const bool joins = !be_cell_reach(cells, cell) && be_cell_is_plain(cells, cell);
     const uint64_t reach = be_cell_reach(cells, joins ? (be_cell){.in_case = cell.in_case} : cell);
     if (processes < BE_MAX(1, search->least_processes) && required && be_cell_is_plain(cells, cell))
