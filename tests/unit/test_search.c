@@ -200,9 +200,14 @@ static void a_config_for_sizes_beyond_the_first_pass_is_measured(void **state) {
     const world w = usual((world){four_threads, 1000, 3});
     simulation *sim = simulation_of(&w, 1);
     sim->search.pair_count = 0, sim->search.best = sim->search.grid_only = true;
+    sim->chosen = (const bool[]){true, true, false};
+    simulate(sim, 3e9);
     sim->search.can_run = third_only_at_100m;
-    simulate(sim, 0.8e9);
-    assert_non_null(be_study_find(&sim->study, "", "2"));
+    static be_tasks tasks;
+    assert_ok(
+        be_search_next(&sim->search, &sim->study, (be_time_left){.left_ns = 1e12}, &tasks, &error));
+    const be_task *task = be_tasks_find(&tasks, (be_cell){.size = 100000000});
+    assert_true(task && task->cases[2]);
 }
 
 /* As for a second size, of which each value is a case. */

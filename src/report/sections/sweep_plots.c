@@ -92,17 +92,28 @@ static void add_shares(charts *plots, const be_study *study, int number, const c
     }
 }
 
-/* Whether m is that config, or with `kin` the fastest of its kind in m's race. */
+/* Whether another count of its executor is faster in its race, and was left out of the race
+ * `absent`, if that is not 0. */
+static bool is_beaten(const be_study *study, const be_measurement *m, int absent) {
+    BE_EACH_MEASUREMENT(other, study) {
+        if (other->race == m->race && are_kin(&other->config, &m->config) &&
+            other->time.median < m->time.median &&
+            !(absent && be_race_find(study, absent, other->number)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether m is that config, or with `kin` the fastest of its kind at its size. A size may have been
+ * measured for one count's sake, and lack a count that beats that one at the size before. */
 static bool is_drawn(const be_study *study, const be_measurement *m, const be_measurement *like,
                      bool kin) {
     if (!be_on_curve(m) || (kin ? !are_kin(&m->config, &like->config) : m->number != like->number))
         return false;
-    BE_EACH_MEASUREMENT(other, study) {
-        if (kin && other->race == m->race && are_kin(&other->config, &m->config) &&
-            other->time.median < m->time.median)
-            return false;
-    }
-    return true;
+    const be_measurement *before = NULL;
+    for (const be_measurement *other = study->measurements; kin && other < m; other++)
+        before = other->number == m->number && be_on_curve(other) ? other : before;
+    return !kin || !(is_beaten(study, m, 0) || (before && is_beaten(study, before, m->race)));
 }
 
 static void add_times(charts *plots, const be_study *study, const be_measurement *like, bool kin,
