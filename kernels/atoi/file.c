@@ -61,14 +61,8 @@ static be_status end_line(loader *in, uint64_t start, be_error *error) {
 static be_status read_records(loader *in, FILE *file, be_error *error) {
     /* One byte is kept for a last newline that may be missing. */
     BE_TRY(be_source_open(&in->source, file, UINT32_MAX - 1, error));
-    uint64_t start = 0;
-    for (int c; (c = be_source_next(&in->source)) != EOF;) {
-        BE_TRY(be_bytes_append(&in->text, &(char){(char)c}, 1, error));
-        if (c == '\n') {
-            BE_TRY(end_line(in, start, error));
-            start = in->text.count;
-        }
-    }
+    for (uint64_t start = 0; be_source_line(&in->source, &in->text); start = in->text.count)
+        BE_TRY(end_line(in, start, error));
     BE_TRY(in->source.status);
     in->note = be_header_note(&in->header);
     return in->starts.count ? BE_OK : be_header_alone(&in->header, error);
@@ -78,7 +72,8 @@ static be_status take_cell(void *context, const be_cell_text *cell, be_error *er
     loader *in = context;
     const uint64_t start = in->text.count;
     if (strchr(cell->text, '\n'))
-        return BE_FAIL(error, BE_FAILED, "a record cannot span lines");
+        return BE_FAIL(error, BE_FAILED, "line %" PRIu64 ": a record cannot span lines",
+                       cell->line);
     BE_TRY(be_bytes_append(&in->text, cell->text, strlen(cell->text), error));
     BE_TRY(be_bytes_append(&in->text, "\n", 1, error));
     return add_record(in, start, cell->line, error);

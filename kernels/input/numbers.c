@@ -1,138 +1,150 @@
+/* A file has one decimal mark. The first number that has only one reading shows it, wherever that
+ * stands. So from a number like 1.234 on, all wait until the mark is known. */
 #include "kernels/input/numbers.h"
 
+#include "base/numeral.h"
 #include "kernels/input/commas.h"
-#include "kernels/input/spelling.h"
 #include "kernels/input/table.h"
 
-enum { LONGEST_WORD = 400 }; /* printf's %f writes a double in up to 317 characters */
+#include <inttypes.h>
+#include <stdlib.h>
 
 typedef struct reader {
-    const char *column;
     be_number_fn *take;
     void *context;
-    be_notation notation;
+    char mark;          /* '.', ',' or 0 */
+    uint64_t mark_line; /* that shows it */
+    be_bytes waiting;   /* for each, its line and then its text */
+    be_text doubt;      /* one that has two readings, with a comma if any has */
+    uint64_t doubt_line;
     be_commas commas, spaces;
-    bool begun;
 } reader;
 
-static const char breaks[] = " \t\f\v,;";
-
-static be_status not_a_number(const reader *in, const be_cell_text *cell, const char *text,
-                              be_error *error) {
-    return BE_FAIL(error, BE_FAILED, "'%.40s' is not a number%s", text,
-                   strchr(text, ',') ? "; write it like 1234.5, with no comma"
-                   : cell->cut_short ? "; the file may have been cut off"
-                   : !in->column && cell->header_width > 1
-                       ? "; --column picks one column of a table"
-                       : "");
+/* NULL if it is no number with this mark. Most need no rewriting. */
+static const char *reading_of(const char *text, char mark, be_text *plain) {
+    if (be_is_number(text) && (mark == '.' || !strchr(text, '.')))
+        return text;
+    return be_read_numeral(text, mark, plain) ? plain->text : NULL;
 }
 
-/* Plain numbers are by far the most common, and need no rewriting unless the file has decimal
- * commas. */
-static be_status take_spelled(reader *in, const be_cell_text *cell, const char *text,
-                              be_error *error) {
-    if (be_is_number(text) &&
-        (in->notation.mark == '.' || !strchr(text, '.') || (!in->notation.mark && !cell->whole)))
-        return in->take(in->context, text, cell->line, error);
-    be_text plain;
-    const be_status status = be_respell(text, cell->line, &in->notation, &plain, error);
-    if (status == BE_UNAVAILABLE && be_is_number(text))
-        return in->take(in->context, text, cell->line, error);
-    return status != BE_OK                                                 ? status
-           : in->take(in->context, plain.text, cell->line, error) == BE_OK ? BE_OK
-                                                                           : BE_FAILED;
+static be_status pass_on(reader *in, const char *number, uint64_t line, be_error *error) {
+    if (in->take(in->context, number, line, error) == BE_OK)
+        return BE_OK;
+    be_error_prefix(error, "line %" PRIu64, line);
+    return BE_FAILED;
 }
 
-/* A file may mix its separators, so a cell that is not known to be one value may hold several. */
+static be_status settle_mark(reader *in, char mark, uint64_t mark_line, be_error *error) {
+    in->mark = mark, in->mark_line = mark_line;
+    for (uint64_t at = 0, line; at < in->waiting.count;) {
+        memcpy(&line, in->waiting.data + at, sizeof line);
+        const char *text = (const char *)in->waiting.data + at + sizeof line;
+        BE_TRY(pass_on(in, reading_of(text, mark, &(be_text){""}), line, error));
+        at += sizeof line + strlen(text) + 1;
+    }
+    in->waiting.count = 0;
+    return BE_OK;
+}
+
+/* BE_UNAVAILABLE if it is no single number. */
+static be_status take_number(reader *in, const char *text, uint64_t line, be_error *error) {
+    be_text plain[2];
+    const char *point = reading_of(text, '.', &plain[0]);
+    if (point && in->mark == '.')
+        return pass_on(in, point, line, error);
+    const char *comma = reading_of(text, ',', &plain[1]);
+    if (!point && !comma)
+        return BE_UNAVAILABLE;
+    if (!in->mark && !(point && comma))
+        BE_TRY(settle_mark(in, point ? '.' : ',', line, error));
+    if (point && comma && strpbrk(text, ".,") && !strchr(in->doubt.text, ',') &&
+        (!in->doubt_line || strchr(text, ',')))
+        in->doubt = be_textf("%.40s", text), in->doubt_line = line;
+    if (!in->mark && in->doubt_line) {
+        BE_TRY(be_bytes_append(&in->waiting, &line, sizeof line, error));
+        return be_bytes_append(&in->waiting, text, strlen(text) + 1, error);
+    }
+    if (in->mark == ',' ? comma : point)
+        return pass_on(in, in->mark == ',' ? comma : point, line, error);
+    return BE_FAIL(error, BE_FAILED,
+                   "line %" PRIu64 ": '%.40s' needs a decimal %s, but line %" PRIu64
+                   " needs a decimal %s. A file can have only one",
+                   line, text, point ? "point" : "comma", in->mark_line, point ? "comma" : "point");
+}
+
+static be_status not_a_number(const be_cell_text *cell, const char *text, be_error *error) {
+    return BE_FAIL(error, BE_FAILED, "line %" PRIu64 ": '%.40s' is not a number%s", cell->line,
+                   text,
+                   strchr(text, ',')   ? "; write it like 1234.5, with no comma"
+                   : cell->has_columns ? "; --column picks one column of a table"
+                   : cell->cut_short   ? "; the file may have been cut off"
+                                       : "");
+}
+
+/* A file may mix its separators. */
 static be_status take_words(reader *in, const be_cell_text *cell, be_error *error) {
-    char joint = cell->joint;
-    if (!*cell->text || *cell->text == ',')
-        be_commas_number(&in->commas, "", false, cell->line);
-    for (const char *at = cell->text; *at;) {
-        const size_t gap = strspn(at, breaks), length = strcspn(at + gap, breaks);
-        size_t separators = 0;
-        for (size_t i = 0; i < gap; i++)
-            separators += at[i] == ',' || at[i] == ';';
-        joint = (char)(gap == 1 ? *at : gap ? 0 : joint);
-        const bool first = at == cell->text,
-                   quoted = length > 2 && at[gap] == '"' && at[gap + length - 1] == '"';
-        char word[LONGEST_WORD + 1];
-        snprintf(word, sizeof word, "%.*s", (int)BE_MIN(length - 2 * quoted, LONGEST_WORD),
-                 at + gap + quoted);
-        at += gap + length;
-        if (!length)
-            break;
-        if (separators > 1 && !first)
-            return BE_FAIL(error, BE_FAILED, "the field before '%.40s' is empty", word);
-        const be_status status =
-            length < LONGEST_WORD ? take_spelled(in, cell, word, error) : BE_UNAVAILABLE;
+    static const char blanks[] = " \t\f\v", breaks[] = " \t\f\v,;";
+    be_commas_look(&in->commas, cell->text, cell->line);
+    be_commas_look(&in->spaces, cell->text, cell->line);
+    for (char *word = cell->text + strspn(cell->text, breaks); *word;) {
+        char *end = word + strcspn(word, breaks), *next = end + strspn(end, breaks);
+        const char *separator = end + strspn(end, blanks);
+        const bool hole =
+            *next && separator < next && separator + 1 + strspn(separator + 1, blanks) < next;
+        *end = '\0';
+        const be_status status = take_number(in, word, cell->line, error);
         if (status != BE_OK)
-            return status == BE_UNAVAILABLE && !be_is_number(word)
-                       ? not_a_number(in, cell, word, error)
-                   : length >= LONGEST_WORD
-                       ? BE_FAIL(error, BE_FAILED, "'%.40s...' is too long for a number", word)
-                       : status;
-        be_commas_number(&in->commas, word, joint == ',' && !quoted, cell->line);
-        be_commas_number(&in->spaces, word, joint == ' ' && !quoted, cell->line);
+            return status == BE_UNAVAILABLE ? not_a_number(cell, word, error) : status;
+        if (hole)
+            return BE_FAIL(error, BE_FAILED, "line %" PRIu64 ": the field after '%.40s' is empty",
+                           cell->line, word);
+        word = next;
     }
     return BE_OK;
 }
 
 static be_status take_cell(void *context, const be_cell_text *cell, be_error *error) {
-    reader *in = context;
-    if (!in->begun && cell->header_width)
-        be_commas_header(cell->delimiter == ' ' ? &in->spaces : &in->commas,
-                         strchr(", ", cell->delimiter) ? cell->header_width : 0);
-    in->begun = true;
-    if (!cell->whole || !cell->text[strcspn(cell->text, breaks)])
-        return take_words(in, cell, error);
-    const be_status status = take_spelled(in, cell, cell->text, error);
+    const be_status status = cell->kind == BE_LOOSE_LINE
+                                 ? BE_UNAVAILABLE
+                                 : take_number(context, cell->text, cell->line, error);
     if (status != BE_UNAVAILABLE)
         return status;
-    return in->column || cell->delimiter == ',' ? not_a_number(in, cell, cell->text, error)
-                                                : take_words(in, cell, error);
+    return cell->kind == BE_ONE_VALUE ? not_a_number(cell, cell->text, error)
+                                      : take_words(context, cell, error);
 }
 
-/* Only a cell that has one reading counts as evidence, wherever it stands among the first. */
-static be_status look_at_cell(void *context, const be_cell_text *cell, be_error *error) {
-    reader *in = context;
-    be_notation comma = {',', 0}, point = {'.', 0};
-    be_text unused;
-    if (in->notation.mark || !cell->whole || !strpbrk(cell->text, ".,"))
+/* Where nothing shows the mark, 1.234 is taken at its word. */
+static be_status finish(reader *in, be_text *note, be_error *error) {
+    BE_TRY(be_commas_settle(&in->commas, note, error));
+    BE_TRY(be_commas_settle(&in->spaces, note, error));
+    if (!in->doubt_line || in->mark == '.')
         return BE_OK;
-    const bool as_comma = be_respell(cell->text, 0, &comma, &unused, error) == BE_OK,
-               as_point = be_respell(cell->text, 0, &point, &unused, error) == BE_OK;
-    if (as_comma != as_point)
-        in->notation = (be_notation){as_comma ? ',' : '.', cell->line};
-    return BE_OK;
-}
-
-static void find_notation(void *context, FILE *opening) {
-    const reader *in = context;
-    be_read_table(opening,
-                  &(be_table_reader){.column = in->column,
-                                     .limit_bytes = UINT64_MAX,
-                                     .take = look_at_cell,
-                                     .context = context},
-                  &(be_error){""});
+    if (!in->mark && strchr(in->doubt.text, ','))
+        return BE_FAIL(error, BE_FAILED,
+                       "line %" PRIu64 ": '%s' could have a decimal comma or a thousands "
+                       "separator; write it like 1234.5, with no comma",
+                       in->doubt_line, in->doubt.text);
+    const be_text choice =
+        in->mark ? be_textf("read '%s' with the decimal comma that line %" PRIu64 " shows",
+                            in->doubt.text, in->mark_line)
+                 : be_textf("'%s' on line %" PRIu64 " is ambiguous: its point is read as a decimal "
+                            "point, and not as a thousands separator",
+                            in->doubt.text, in->doubt_line);
+    *note = be_join_notes(*note, choice);
+    return settle_mark(in, '.', 0, error);
 }
 
 be_status be_read_numbers(FILE *file, const char *column, be_number_fn *take, void *context,
                           be_text *note, be_error *error) {
-    reader in = {.column = column,
-                 .take = take,
-                 .context = context,
-                 .commas.joint = ',',
-                 .spaces.joint = ' '};
+    reader in = {.take = take, .context = context, .commas.joint = ',', .spaces.joint = ' '};
     be_table_reader table = {.column = column,
                              .limit_bytes = BE_MAX_NUMBER_FILE_BYTES,
                              .take = take_cell,
-                             .context = &in,
-                             .preview = find_notation};
-    be_text commas, spaces;
-    BE_TRY(be_read_table(file, &table, error));
-    BE_TRY(be_commas_settle(&in.commas, &commas, error));
-    BE_TRY(be_commas_settle(&in.spaces, &spaces, error));
-    *note = be_join_notes(table.note, be_join_notes(commas, spaces));
-    return BE_OK;
+                             .context = &in};
+    be_status status = be_read_table(file, &table, error);
+    *note = table.note;
+    if (status == BE_OK)
+        status = finish(&in, note, error);
+    free(in.waiting.data);
+    return status;
 }

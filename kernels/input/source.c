@@ -1,7 +1,5 @@
 #include "kernels/input/source.h"
 
-#include "kernels/input/bytes.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -42,7 +40,7 @@ static int next_byte(be_source *source) {
     return source->block[source->at++];
 }
 
-int be_source_next(be_source *source) {
+static int next_character(be_source *source) {
     int byte = next_byte(source);
     if (byte == '\n' && source->previous == '\r') {
         source->previous = '\n';
@@ -65,6 +63,19 @@ int be_source_next(be_source *source) {
         return EOF;
     }
     return byte == '\r' ? '\n' : byte;
+}
+
+bool be_source_line(be_source *source, be_bytes *text) {
+    char piece[512];
+    for (int c = 0; c != '\n';) {
+        size_t count = 0;
+        for (; c != '\n' && count < sizeof piece; piece[count++] = (char)c)
+            if ((c = next_character(source)) == EOF)
+                return false;
+        if ((source->status = be_bytes_append(text, piece, count, source->error)) != BE_OK)
+            return false;
+    }
+    return true;
 }
 
 be_status be_header_skip(be_header *header, uint64_t line, const char *word, be_error *error) {

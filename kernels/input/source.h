@@ -4,6 +4,7 @@
 #define BE_KERNELS_INPUT_SOURCE_H
 
 #include "base/text.h"
+#include "kernels/input/bytes.h"
 
 typedef struct be_source {
     FILE *file;
@@ -19,8 +20,9 @@ typedef struct be_source {
 
 be_status be_source_open(be_source *source, FILE *file, uint64_t limit_bytes, be_error *error);
 
-/* Every line ends with '\n', the last one too. EOF is the end, or a failure left in status. */
-int be_source_next(be_source *source);
+/* Appends the next line. It ends with '\n', even if it is the last. False at the end, or after a
+ * failure, which is left in status. */
+bool be_source_line(be_source *source, be_bytes *text);
 
 /* A word of a title, and not a number gone wrong such as "1.5x", "$5" or "NaN". */
 bool be_is_plain_word(const char *text);

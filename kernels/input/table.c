@@ -1,121 +1,79 @@
 #include "kernels/input/table.h"
 
-#include "kernels/input/row.h"
-#include "kernels/input/spelling.h"
+#include "kernels/input/header.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
 
-enum { WATCHED_COLUMNS = 256 };
-
-#define NO_COLUMN SIZE_MAX
+typedef struct place {
+    uint64_t line; /* 0: nowhere */
+    size_t column;
+} place;
 
 typedef struct table {
     be_table_reader *reader;
-    be_fields fields;
-    be_table_row row, header; /* the latest row, and the latest that was skipped */
-    be_header skipped;
-    be_text doubt;
-    uint64_t total_line; /* the last that has such a label */
+    be_row_reader rows;
+    be_table_header header;
+    be_table_row row;
+    uint64_t count, total_line; /* of rows so far; the last that is labelled as a total */
 
-    size_t column; /* that was asked for, or NO_COLUMN */
-    size_t index;  /* the columns before this are one */
-    size_t width;  /* the header's, if the rows agree with it; or 0 */
+    be_row_shape shape; /* of the first row */
+    place first_odd;    /* row that is not plain, with its number of fields */
 
-    /* In the current row. */
-    size_t values;
-    uint64_t empty_line; /* of an empty cell, for as long as the row may turn out to be blank */
-    size_t empty_column;
-    bool after_quote, after_digits, has_grouping, has_column;
-
-    /* Without a header: where each column was first empty, and first filled in a row of several. */
-    uint64_t empty_lines[WATCHED_COLUMNS], filled_lines[WATCHED_COLUMNS];
+    /* The columns from the first to the last that has a name or a value, and the empty cells that
+     * are nearest to them on each side. */
+    size_t filled_from, filled_to;
+    place left, right;
 } table;
 
-static size_t digits_in(const char *text) {
-    return strspn(text, "0123456789");
+/* A delimiter inside a value moves all that follows it. So every row must have the header's fields,
+ * or else all must differ from it in the same way. If no row fits, it may have been a title. */
+static be_status check_shape(table *t, be_error *error) {
+    const be_row_shape shape = be_shape_of(&t->header, &t->row, t->rows.delimiter, ++t->count);
+    const place here = {t->row.line, t->row.count};
+    t->shape = t->count == 1 ? shape : t->shape;
+    if (shape != BE_ROW_PLAIN && !t->first_odd.line)
+        t->first_odd = here;
+    if (shape == t->shape && (shape != BE_ROW_MISFIT || !t->header.certain))
+        return BE_OK;
+    const place odd = shape == BE_ROW_MISFIT ? here : t->first_odd;
+    return BE_FAIL(
+        error, BE_FAILED,
+        "line %" PRIu64 ": it has %zu field%s, and the header %zu, on line %" PRIu64 "%s", odd.line,
+        odd.column, odd.column == 1 ? "" : "s", t->header.row.count, t->header.row.line,
+        odd.column < t->header.row.count ? ""
+        : t->rows.delimiter == ' '       ? ". Quote any value that holds a space"
+        : t->rows.delimiter == ','       ? ". Quote any value that holds a comma"
+                                         : "");
 }
 
-static be_status empty_cell(const table *t, uint64_t line, size_t column, be_error *error) {
-    const size_t left_out = t->width > t->header.width; /* an index that the header lacks */
-    const char *name = t->width ? be_table_row_at(&t->header, column - left_out).text : "";
+/* Delimiters may be left over before or after all the columns. Any other empty cell is refused. */
+static be_status check_holes(table *t, size_t from, size_t to, be_error *error) {
+    bool begun = false;
+    for (size_t column = from; column < to; column++) {
+        if (*be_field_at(&t->row, column)) {
+            begun = true;
+            t->filled_from = BE_MIN(t->filled_from, column);
+            t->filled_to = BE_MAX(t->filled_to, column + 1);
+        } else if (begun && (!t->right.line || column < t->right.column)) {
+            t->right = (place){t->row.line, column};
+        } else if (!begun && (!t->left.line || column > t->left.column)) {
+            t->left = (place){t->row.line, column};
+        }
+    }
+    const place hole = t->left.line && t->left.column >= t->filled_from ? t->left
+                       : t->right.column < t->filled_to                 ? t->right
+                                                                        : (place){0};
+    if (!hole.line)
+        return BE_OK;
+    const char *name = t->shape == BE_ROW_MISFIT
+                           ? ""
+                           : be_field_at(&t->header.row, hole.column - (t->shape == BE_ROW_NAMED));
     return BE_FAIL(error, BE_FAILED,
                    "line %" PRIu64
                    ": the field in column %zu%s is empty; fill it, or remove the row",
-                   line, column + 1, *name ? be_textf(" ('%.40s')", name).text : "");
-}
-
-static be_status give(table *t, const be_field *field, be_error *error) {
-    const be_fields *fields = &t->fields;
-    const char delimiter = fields->delimiter;
-    const bool joined = field->column > t->index && !field->padded && !field->quoted &&
-                        !t->after_quote && t->column == NO_COLUMN;
-    const bool several = fields->rows > 1 && (field->column > 0 || !field->last) &&
-                         strchr("\t;", delimiter) && t->row.width > 1;
-    const be_cell_text cell = {.text = field->text,
-                               .line = field->line,
-                               .joint = (char)(joined ? delimiter : 0),
-                               .whole = field->quoted || several || t->width > 1 ||
-                                        t->column != NO_COLUMN,
-                               .header_width = t->header.width,
-                               .delimiter = delimiter,
-                               .cut_short = fields->source.cut_short};
-    if (t->reader->take(t->reader->context, &cell, error) == BE_OK)
-        return BE_OK;
-    be_error_prefix(error, "line %" PRIu64, field->line);
-    return BE_FAILED;
-}
-
-/* Tabs also indent and align, so there an empty cell counts only in a column that has values. Other
- * delimiters are often left over at a row's ends. */
-static be_status take_unnamed(table *t, const be_field *field, be_error *error) {
-    const size_t column = BE_MIN(field->column, WATCHED_COLUMNS - 1);
-    if (t->fields.delimiter != '\t' || column + 1 == WATCHED_COLUMNS) {
-        if (*field->text && t->empty_line)
-            return BE_FAIL(error, BE_FAILED, "line %" PRIu64 ": the field before '%.40s' is empty",
-                           field->line, field->text);
-        t->empty_line = !*field->text && t->values ? field->line : 0;
-        return *field->text || (field->column == 0 && !field->last) ? give(t, field, error) : BE_OK;
-    }
-    uint64_t *lines = *field->text ? t->filled_lines : t->empty_lines;
-    lines[column] = lines[column] ? lines[column] : field->line;
-    return *field->text ? give(t, field, error) : BE_OK;
-}
-
-static be_status end_unnamed_row(table *t, const be_field *last, be_error *error) {
-    for (size_t column = 0;
-         t->fields.delimiter == '\t' && column <= BE_MIN(last->column, WATCHED_COLUMNS - 1);
-         column++) {
-        if (t->values == 0 && t->empty_lines[column] == last->line)
-            t->empty_lines[column] = 0;
-        t->has_column |= t->values > 1;
-        if (t->has_column && t->empty_lines[column] && t->filled_lines[column])
-            return empty_cell(t, t->empty_lines[column], column, error);
-    }
-    return BE_OK;
-}
-
-/* A row that is wider than its header has a delimiter inside a value, which moves all that follows.
- */
-static be_status end_row(table *t, const be_field *last, be_error *error) {
-    const size_t width = last->column + (*last->text != '\0'),
-                 named = t->width ? t->width : t->header.width;
-    const bool asked = t->column != NO_COLUMN;
-    if (t->values && named > 1 && width > named && (t->has_grouping || (asked && t->width)))
-        return BE_FAIL(error, BE_FAILED,
-                       "line %" PRIu64
-                       ": it has %zu fields, and the header %zu. Quote any value that holds a %s",
-                       last->line, width, named,
-                       t->has_grouping ? "thousands separator" : "delimiter");
-    if (!t->width && !asked)
-        return end_unnamed_row(t, last, error);
-    if (t->values && asked && last->column < t->column)
-        return empty_cell(t, last->line, t->column, error);
-    /* pandas and R write a lone missing value as "". */
-    return t->empty_line && (t->values || (last->quoted && last->column == 0))
-               ? empty_cell(t, t->empty_line, t->empty_column, error)
-               : BE_OK;
+                   hole.line, hole.column + 1, *name ? be_textf(" ('%.40s')", name).text : "");
 }
 
 static bool is_total(const char *text) {
@@ -127,182 +85,51 @@ static bool is_total(const char *text) {
     return false;
 }
 
-static be_status take_field(table *t, const be_field *field, be_error *error) {
-    const size_t digits = digits_in(field->text + (*field->text == '-'));
-    const bool wanted =
-        t->column == NO_COLUMN ? field->column >= t->index : field->column == t->column;
-    if (!wanted && is_total(field->text))
-        t->total_line = field->line;
-    if (field->column == 0)
-        t->values = t->empty_line = 0, t->has_grouping = t->after_digits = false;
-    t->has_grouping |= t->fields.delimiter == ',' && t->after_digits && digits == 3 &&
-                       !field->padded && !field->quoted;
-    if (wanted && !t->width && t->column == NO_COLUMN)
-        BE_TRY(take_unnamed(t, field, error));
-    else if (wanted && *field->text)
-        BE_TRY(give(t, field, error));
-    else if (wanted && !t->empty_line && (field->column < t->width || t->column != NO_COLUMN))
-        t->empty_line = field->line, t->empty_column = field->column;
-    t->values += *field->text != '\0';
-    t->after_quote = field->quoted;
-    t->after_digits = digits >= 1 && digits <= 3 && !field->quoted &&
-                      !field->text[digits + (*field->text == '-')];
-    return field->last ? end_row(t, field, error) : BE_OK;
-}
-
-/* pandas and R leave an index's columns unnamed. R's write.table, and a frame as pandas prints it,
- * leave them out of the header altogether, which is known by the quotes or the indent. */
-static size_t index_columns(const table *t, bool *left_out) {
-    const be_field first = be_table_row_at(&t->header, 0);
-    size_t count = 0;
-    *left_out = t->header.width && *first.text && t->row.width == t->header.width + 1 &&
-                (first.quoted ? be_table_row_at(&t->row, 0).quoted
-                              : first.padded && t->fields.delimiter == ' ' &&
-                                    !be_table_row_at(&t->row, 0).padded);
-    if (*left_out)
-        return 1;
-    while (count < t->header.width &&
-           (!*be_table_row_at(&t->header, count).text ||
-            strncmp(be_table_row_at(&t->header, count).text, "Unnamed: 0", 10) == 0))
-        count++;
-    return count < t->header.width && t->row.count >= t->header.width ? count : 0;
-}
-
-static bool is_pandas_header(const table *t) {
-    size_t unnamed = 0;
-    while (unnamed < t->row.width && !*be_table_row_at(&t->row, unnamed).text)
-        unnamed++;
-    return unnamed && t->fields.rows > 1 && !t->header.width &&
-           be_table_row_counts_up(&t->row, unnamed);
-}
-
-static be_status find_named_column(table *t, be_error *error) {
-    const char *name = t->reader->column;
-    const size_t position = name[digits_in(name)] ? 0 : strtoull(name, NULL, 10);
-    if (position && position <= t->row.count && t->row.width > 1)
-        t->column = position - 1;
-    const size_t found = t->column == NO_COLUMN && (!position || t->row.width > 1)
-                             ? be_table_row_find(&t->row, name, &t->column)
-                             : 0;
-    if (found > 1)
-        return BE_FAIL(error, BE_FAILED, "%zu columns are named '%.40s'; give --column a number",
-                       found, name);
-    t->column = position == 1 ? 0 : t->column;
-    t->has_column = found > 0;
+static be_status take_row(table *t, be_error *error) {
+    const be_table_row *row = &t->row;
+    BE_TRY(check_shape(t, error));
+    const bool picked = t->header.column != BE_ALL_COLUMNS,
+               named = t->shape == BE_ROW_NAMED ||
+                       (t->shape != BE_ROW_MISFIT && t->header.row.width > 1);
+    const size_t from = picked ? t->header.column : t->header.index,
+                 to = picked ? from + 1 : row->count;
+    if (t->count == 1 && (picked || named))
+        t->filled_from = from,
+        t->filled_to = picked ? to : t->header.row.width + (t->shape == BE_ROW_NAMED);
+    BE_TRY(check_holes(t, from, to, error));
+    be_cell_text cell = {.text = row->text,
+                         .line = row->line,
+                         .kind = picked || named || strchr(row->text, '"') ? BE_ONE_VALUE
+                                 : strchr("\t;", t->rows.delimiter) && t->rows.split > 1 &&
+                                         row->width > 1
+                                     ? BE_LIKELY_VALUE
+                                     : BE_LOOSE_LINE,
+                         .has_columns = named && !picked,
+                         .cut_short = t->rows.source.cut_short};
+    if (cell.kind == BE_LOOSE_LINE)
+        return t->reader->take(t->reader->context, &cell, error);
+    for (size_t column = 0; column < row->count; column++) {
+        cell.text = row->fields[column];
+        if (column < from || column >= to)
+            t->total_line = is_total(cell.text) ? row->line : t->total_line;
+        else if (*cell.text)
+            BE_TRY(t->reader->take(t->reader->context, &cell, error));
+    }
     return BE_OK;
-}
-
-/* Whether the row is a title or header. With a column, only that cell can tell, since others may be
- * text. */
-static be_status judge_row(table *t, bool *skip, be_text *word, be_error *error) {
-    bool left_out;
-    const size_t index = index_columns(t, &left_out);
-    if (!t->reader->column) {
-        *skip = is_pandas_header(t) || be_table_row_is_words(&t->row, index, word);
-        /* Below a header, a row of its shape with a number in it is data, however spoilt. */
-        for (size_t column = index; t->header.width > 1 && t->row.width == t->header.width &&
-                                    t->fields.delimiter != ' ' && column < t->row.width;
-             column++)
-            *skip &= !be_is_number(be_table_row_at(&t->row, column).text);
-        *skip &= !(index && t->row.width <= index && t->row.count == t->header.count &&
-                   digits_in(be_table_row_at(&t->row, 0).text));
-        return BE_OK;
-    }
-    if (t->has_column) {
-        t->column += left_out;
-        *skip = t->has_column = false;
-        return BE_OK;
-    }
-    if (t->column == NO_COLUMN)
-        BE_TRY(find_named_column(t, error));
-    const char *cell = t->column == NO_COLUMN ? "" : be_table_row_at(&t->row, t->column).text;
-    const bool below_header = t->column != NO_COLUMN && t->row.count == t->header.count &&
-                              *be_table_row_at(&t->header, t->column).text && t->header.width > 1;
-    *word = be_textf("%s", cell);
-    *skip = t->has_column || is_pandas_header(t) ||
-            (!below_header &&
-             (!*cell || be_is_plain_word(cell) ||
-              (t->row.width == 1 && be_table_row_is_words(&t->row, 0, &(be_text){""}))));
-    return BE_OK;
-}
-
-static be_status no_data(const table *t, const be_text *names, be_error *error) {
-    const char *column = t->reader->column;
-    if (column && t->column == NO_COLUMN)
-        return BE_FAIL(error, BE_FAILED, "it has no column '%.40s'; its columns are %s", column,
-                       *names->text ? names->text : "none");
-    be_error cause;
-    be_header_alone(&t->skipped, &cause);
-    return BE_FAIL(error, BE_FAILED, "%s%s", cause.message,
-                   !column && t->header.width > 1 && t->skipped.count > 1
-                       ? "; --column picks one column of a table"
-                       : "");
-}
-
-static be_status skip_opening(table *t, be_error *error) {
-    be_text names = {""};
-    for (size_t widest = 0;;) {
-        bool skip = false;
-        be_text word = {""};
-        BE_TRY(be_table_row_read(&t->row, &t->fields, error));
-        if (t->row.count == 0)
-            return no_data(t, &names, error);
-        if (t->row.width == 0 &&
-            !(t->header.width == 1 && t->row.count == 1 && be_table_row_at(&t->row, 0).quoted))
-            continue;
-        if (t->row.width)
-            BE_TRY(judge_row(t, &skip, &word, error));
-        if (!skip)
-            return BE_OK;
-        if (t->row.width > widest)
-            widest = t->row.width, names = be_table_row_names(&t->row);
-        const be_table_row spare = t->header;
-        t->header = t->row, t->row = spare;
-        if (be_header_skip(&t->skipped, be_table_row_at(&t->header, 0).line, word.text, error) !=
-            BE_OK)
-            return no_data(t, &names, error);
-        for (bool ended = be_table_row_at(&t->header, t->header.count - 1).last; !ended;) {
-            const be_field *rest = be_fields_next(&t->fields);
-            ended = !rest || rest->last;
-        }
-    }
-}
-
-static void settle_shape(table *t) {
-    bool left_out;
-    const size_t index = index_columns(t, &left_out), width = t->header.width + left_out;
-    const be_field first = be_table_row_at(&t->row, 0),
-                   own = be_table_row_at(&t->row, t->column == NO_COLUMN ? 0 : t->column);
-    t->index = t->column == NO_COLUMN ? index : 0;
-    t->width = width && t->row.width <= width && t->row.count >= width ? width : 0;
-    t->has_column = false;
-    if (t->index)
-        t->doubt = be_textf("left out %s, which %s no name, as an index",
-                            index > 1 ? be_textf("columns 1 to %zu", index).text : "column 1",
-                            index > 1 ? "have" : "has");
-    else if (!width && t->fields.rows > 1 &&
-             (t->column == NO_COLUMN ? t->row.width > 1 && be_table_row_counts_up(&t->row, 0)
-                                     : be_table_row_counts_up(&t->row, 0) ||
-                                           (strlen(own.text) == 4 && digits_in(own.text) == 4 &&
-                                            be_table_row_is_words(&t->row, 0, &(be_text){""}))))
-        t->doubt = be_textf(
-            "read line %" PRIu64 " as data; if it holds the columns' names, remove it", first.line);
 }
 
 static be_status read_rows(table *t, be_error *error) {
-    BE_TRY(skip_opening(t, error));
-    settle_shape(t);
-    for (size_t column = 0; column < t->row.count; column++) {
-        const be_field field = be_table_row_at(&t->row, column);
-        BE_TRY(take_field(t, &field, error));
-    }
-    for (const be_field *field; (field = be_fields_next(&t->fields));)
-        BE_TRY(take_field(t, field, error));
-    if (t->total_line)
-        t->doubt = be_join_notes(t->doubt, be_textf("read line %" PRIu64
-                                                    " as data, though it is labelled as a total",
-                                                    t->total_line));
-    t->reader->note = be_join_notes(be_header_note(&t->skipped), t->doubt);
+    BE_TRY(be_read_header(&t->rows, t->reader->column, &t->header, &t->row, error));
+    do
+        BE_TRY(take_row(t, error));
+    while (be_rows_next(&t->rows, &t->row));
+    if (!t->filled_to)
+        return be_header_alone(&t->header.skipped, error);
+    const be_text total =
+        be_textf("read line %" PRIu64 " as data, though it is labelled as a total", t->total_line);
+    t->reader->note =
+        be_join_notes(be_join_notes(be_header_note(&t->header.skipped), t->header.doubt),
+                      t->total_line ? total : (be_text){""});
     return BE_OK;
 }
 
@@ -311,24 +138,15 @@ be_status be_read_table(FILE *file, be_table_reader *reader, be_error *error) {
     if (!t)
         return BE_NO_MEMORY(error);
     be_error trouble;
-    t->reader = reader, t->column = NO_COLUMN;
-    be_source *source = &t->fields.source;
-    be_status status = source->status =
-        be_fields_open(&t->fields, file, reader->limit_bytes, &trouble);
-    FILE *opening = status == BE_OK && reader->preview && source->count
-                        ? fmemopen(source->block, source->count, "r")
-                        : NULL;
-    if (opening) {
-        reader->preview(reader->context, opening);
-        fclose(opening);
-    }
+    t->reader = reader, t->filled_from = SIZE_MAX;
+    be_source *source = &t->rows.source;
+    be_status status = source->status = be_rows_open(&t->rows, file, reader->limit_bytes, &trouble);
     if (status == BE_OK)
         status = read_rows(t, error);
-    /* A word that the source broke off is not the cause. */
     if (source->status != BE_OK)
         status = BE_FAIL(error, source->status, "%s", trouble.message);
-    be_fields_close(&t->fields);
-    be_table_row_free(&t->row), be_table_row_free(&t->header);
+    be_rows_close(&t->rows);
+    be_table_row_free(&t->row), be_table_row_free(&t->header.row);
     free(t);
     return status;
 }

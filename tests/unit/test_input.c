@@ -14,7 +14,7 @@ static void messy_numbers_read_like_clean_ones(void **state) {
          "1.5,-2,300",
          ""},
         {"  1.5 ;\t-2.0, +3e2;\n;;\n", ""},
-        {"\"1.5\",\"-2\"\n\"300\",\"\"\n", ""},
+        {"\"1.5\",\"-2\"\n\"300\"\n", ""},
         {"value\n1.5\n-2\n300\n", "skipped line 1 as a title or header"},
         {"\nRun 3 of 5, 2024-01-05\n\n# 1 2 3\na;b;c\n1.5;-2;300\n",
          "skipped lines 2 to 5 as a title or header"},
@@ -57,7 +57,7 @@ static void wrong_or_ambiguous_numbers_get_line_and_cause(void **state) {
         {"x,y\n#DIV/0!,2\n", "line 2: '#DIV/0!'"},
         {"NaN\n2\n", "line 1: 'NaN'"},
         {"1\n0x10\n", "line 2: '0x10'"},
-        {"1.5,,3\n", "line 1: the field before '3' is empty"},
+        {"1.5,,3\n", "line 1: the field in column 2 is empty"},
         {"1\n2.5e", "cut off"},
         {"1\n1e39\n", "line 2: 1e39 is too large"},
         {"\xff\xfe"

@@ -1,6 +1,4 @@
-#include "kernels/input/spelling.h"
-
-#include <inttypes.h>
+#include "base/numeral.h"
 
 static size_t digits_at(const char *text) {
     return strspn(text, "0123456789");
@@ -31,7 +29,7 @@ static size_t grouping_at(const char *text, char mark) {
 }
 
 /* Groups are of three; or of two before a last of three, as in India; or, if several, of four. */
-static bool read_with(const char *text, char mark, be_text *plain) {
+bool be_read_numeral(const char *text, char mark, be_text *plain) {
     const size_t minus = strncmp(text, "\u2212", 3) == 0 ? 3 : *text == '-';
     const char *at = text + minus + (*text == '+'), *sign = NULL;
     const size_t lead = digits_at(at);
@@ -53,29 +51,4 @@ static bool read_with(const char *text, char mark, be_text *plain) {
     be_text_add(plain, "%s%s", *at == mark ? "." : "", at + (*at == mark));
     return strlen(text) < sizeof plain->text && (*at != '.' || mark == '.') &&
            be_is_number(plain->text);
-}
-
-be_status be_respell(const char *text, uint64_t line, be_notation *notation, be_text *plain,
-                     be_error *error) {
-    be_text with_comma;
-    const bool point = read_with(text, '.', plain), comma = read_with(text, ',', &with_comma);
-    if (!point && !comma)
-        return BE_UNAVAILABLE;
-    const bool both = point && comma;
-    if (both && !notation->mark && strchr(text, ','))
-        return BE_FAIL(error, BE_FAILED,
-                       "'%.40s' could have a decimal comma or a thousands separator; write it like "
-                       "1234.5, with no comma",
-                       text);
-    const char mark = (char)(both ? notation->mark : point ? '.' : ',');
-    if (!both && notation->mark && mark != notation->mark)
-        return BE_FAIL(error, BE_FAILED,
-                       "'%.40s' has a decimal %s, and line %" PRIu64 " has a decimal %s", text,
-                       point ? "point" : "comma", notation->line, point ? "comma" : "point");
-    /* "1.234" is taken at its word, so a decimal comma must not follow it. */
-    if (!notation->mark && (mark || strchr(text, '.')))
-        *notation = (be_notation){(char)(mark ? mark : '.'), line};
-    if (mark == ',')
-        *plain = with_comma;
-    return BE_OK;
 }
