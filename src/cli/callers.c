@@ -24,7 +24,7 @@ be_status cli_note_callers(cli_session *session, const be_problem *problem, json
     }
     const cli_study study = {.name = problem->workload.name,
                              .kind = BE_CALLERS_KIND,
-                             .command = session->command.text,
+                             .command = session->command,
                              .items = problem->workload.items};
     return cli_study_note(session, &study, json_pack("{so}", "bests", bests), error);
 }

@@ -2,6 +2,7 @@
 #define BE_CLI_COMMAND_H
 
 #include "cli/options.h"
+#include "cli/say.h"
 
 typedef struct cli_command {
     const char *name, *operands, *summary;
@@ -19,8 +20,5 @@ extern const cli_command cli_experiments, cli_sweep, cli_run, cli_report, cli_ma
 
 be_status cli_tune_program(const cli_options *options, be_error *error);
 be_status cli_measure_program(const cli_options *options, be_bench *bench, be_error *error);
-
-/* Prints it to stdout, and takes over its reference. */
-be_status cli_print_json(json_t *json, be_error *error);
 
 #endif

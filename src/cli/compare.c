@@ -30,7 +30,8 @@ static void load(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     }
 }
 
-/* One run that cannot be read is named, and costs the others nothing. */
+/* One run that cannot be read, or that has another metric than the first, is named, and costs the
+ * others nothing. */
 static be_status load_all(const shelf *all, size_t named, size_t *count, be_error *error) {
     be_pool *pool;
     json_object_seed(0); /* or else the threads would race to do it */
@@ -38,12 +39,14 @@ static be_status load_all(const shelf *all, size_t named, size_t *count, be_erro
     be_pool_for(pool, 0, named, 1, load, (void *)all);
     be_pool_destroy(pool);
     for (size_t i = 0; i < named; i++) {
+        if (!*all->errors[i].message && *count)
+            be_check_same_metric(&all->runs[0], &all->runs[i], &all->errors[i]);
         if (!*all->errors[i].message) {
             all->runs[i].number = i + 1;
             all->runs[(*count)++] = all->runs[i];
             continue;
         }
-        fprintf(stderr, "breakeven: %s\n", all->errors[i].message);
+        cli_say("%s", all->errors[i].message);
         be_digest_free(&all->runs[i]);
     }
     return *count < 2 ? BE_FAIL(error, BE_FAILED, "there are not two runs to compare") : BE_OK;
@@ -62,14 +65,16 @@ static be_status write_page(const be_comparison *comparison, be_section *section
     be_page_section(page.stream, &rest, 0);
     BE_TRY(be_page_close(&page, error));
     if (canvas->status != BE_OK)
-        fprintf(stderr, "breakeven: plots are missing: %s\n", canvas->error.message);
+        cli_say("plots are missing: %s", canvas->error.message);
     return BE_OK;
 }
 
 static be_status publish(const cli_options *options, const be_comparison *comparison,
                          const char *folder, be_error *error) {
-    const be_path command = cli_command_line(options);
-    const be_study study = {.name = "comparison", .command = command.text};
+    char *command = cli_command_line(options);
+    if (!command)
+        return BE_NO_MEMORY(error);
+    const be_study study = {.name = "comparison", .command = command};
     be_canvas canvas = {.folder = folder};
     be_section section;
     be_section_init(&section, &study, &canvas);
@@ -91,6 +96,7 @@ static be_status publish(const cli_options *options, const be_comparison *compar
                    canvas.drawn, canvas.drawn == 1 ? "" : "s", folder);
     }
     be_section_free(&section);
+    free(command);
     fflush(stdout);
     return status;
 }
@@ -99,7 +105,8 @@ static be_status publish(const cli_options *options, const be_comparison *compar
 static be_status outcome(const cli_options *options, const be_comparison *comparison,
                          be_error *error) {
     if (comparison->run_count < options->operand_count)
-        return BE_FAIL(error, BE_FAILED, "not every run could be read; the others are compared");
+        return BE_FAIL(error, BE_FAILED,
+                       "not every run could be taken in; the others are compared");
     for (size_t i = 1; i < be_sides_shown(comparison); i++) {
         const be_contrast *contrast = &comparison->contrasts[i - 1];
         if (contrast->count == 0 || (options->fail_above > 0 && contrast->judged == 0))
@@ -115,9 +122,11 @@ static be_status outcome(const cli_options *options, const be_comparison *compar
     if (options->fail_above == 0)
         return BE_OK;
     const size_t regressions = be_regressions(comparison, options->fail_above);
+    const bool metric = *comparison->runs->metric.text;
     if (regressions)
-        return BE_FAIL(error, BE_FAILED, "%zu time%s grown by more than %g%%", regressions,
-                       regressions == 1 ? " has" : "s have", 100 * options->fail_above);
+        return BE_FAIL(error, BE_FAILED, "%zu %s%s %s by more than %g%%", regressions,
+                       metric ? "figure" : "time", regressions == 1 ? " has" : "s have",
+                       metric ? "worsened" : "grown", 100 * options->fail_above);
     for (size_t i = 0; i < comparison->run_count; i++)
         if (!comparison->runs[i].complete)
             return BE_FAIL(error, BE_FAILED, "%s is incomplete, so it cannot pass --fail-above",

@@ -76,7 +76,7 @@ static be_status export_results(const cli_options *options, const be_results *re
             "%s holds no measurements; a tuning is exported from its profile, with --format c",
             options->operands[0]);
     if (!be_results_complete(results))
-        fputs("breakeven: warning: these results are incomplete\n", stderr);
+        cli_say("warning: these results are incomplete");
     if (format == GBENCH)
         return be_write_gbench(results, stdout, error);
     be_write_csv(results, options->samples, stdout);

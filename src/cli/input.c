@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "cli/say.h"
 #include "harness/process/watch.h"
 
 #include <errno.h>
@@ -86,7 +87,7 @@ be_status cli_load_input(const cli_options *options, const be_workload *workload
     input->source = (cli_source){.file = file, .start = lseek(file, 0, SEEK_CUR)};
     BE_TRY((S_ISREG(kind.st_mode) ? load_kept : load_stream)(workload, name, input, error));
     if (*input->data.note)
-        fprintf(stderr, "breakeven: %s: %s\n", name, input->data.note);
+        cli_say("%s: %s", name, input->data.note);
     return BE_OK;
 }
 

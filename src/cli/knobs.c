@@ -1,6 +1,7 @@
 #include "cli/knobs.h"
 
-#include "subjects/command/template.h"
+#include "cli/say.h"
+#include "subjects/command/where.h"
 
 #include <ctype.h>
 
@@ -15,13 +16,15 @@ static json_t *knob_of(const char *name, const be_list *list) {
     return json_pack("{ss so sb}", "name", name, "values", values, "env", false);
 }
 
-/* Up to the next comma that no backslash stands before, without the spaces around it. */
-static be_path next_value(const char **list) {
+/* Up to the next comma that no backslash stands before, without the spaces around it. *literal says
+ * whether it had a \, or \: in it, so that it cannot be a range. */
+static be_path next_value(const char **list, bool *literal) {
     be_path value = {""};
     size_t length = 0;
     const char *at = *list + strspn(*list, " ");
-    for (; *at && *at != ','; at++) {
-        at += at[0] == '\\' && at[1] == ',';
+    for (*literal = false; *at && *at != ','; at++) {
+        const bool escaped = at[0] == '\\' && (at[1] == ',' || at[1] == ':');
+        at += escaped, *literal |= escaped;
         if (length < PATH_MAX)
             value.text[length++] = *at;
     }
@@ -37,11 +40,14 @@ static bool looks_cut(const char *name, const char *value) {
            (strchr(value, '{') && !strchr(value, '}'));
 }
 
-static be_status add_value(json_t *values, const char *name, bool env, const char *value,
+static be_status add_value(json_t *values, const char *name, bool env, const char **list,
                            be_error *error) {
+    bool literal;
+    const be_path next_text = next_value(list, &literal);
+    const char *value = next_text.text;
     be_list range = {0};
     json_t *added = json_array(), *next, *known;
-    if (strchr(value, ':') && !strchr(value, ',') &&
+    if (!literal && strchr(value, ':') &&
         be_parse_list(value, 1, BE_MAX_SIZE, BE_STEPS_DOUBLING, &range, &(be_error){""}) == BE_OK)
         add_numbers(added, &range);
     else
@@ -85,7 +91,7 @@ static be_status add_knob(json_t *space, const char *setting, bool env, be_error
     json_array_append_new(space,
                           json_pack("{ss so sb}", "name", name.text, "values", values, "env", env));
     for (const char *list = strchr(setting, '=') + 1; list;)
-        BE_TRY(add_value(values, name.text, env, next_value(&list).text, error));
+        BE_TRY(add_value(values, name.text, env, &list, error));
     return BE_OK;
 }
 
@@ -132,9 +138,31 @@ be_status cli_make_space(const cli_options *options, unsigned usable_cpus, be_pr
             knob_of(BE_STREAMS_KNOB, streams->count ? streams : &(be_list){4, {1, 2, 4, 8}}));
     BE_TRY(add_threads(options, usable_cpus, program, error));
     if (be_space_count(program->space) > BE_MOST_COMBINATIONS)
-        return BE_FAIL(
-            error, BE_INVALID,
-            "there are over %d combinations, and each has to run once; shorten the lists",
-            BE_MOST_COMBINATIONS);
-    return be_check_placeholders(program, error);
+        return BE_FAIL(error, BE_INVALID, "there are over %d combinations%s; shorten the lists",
+                       BE_MOST_COMBINATIONS,
+                       options->condition_count ? " before --where" : ", and each has to run once");
+    BE_TRY(be_check_placeholders(program, error));
+    return be_check_conditions(program, error);
+}
+
+/* 4:3 is one value, and 1:2 is two. */
+static bool may_hold_range(const char *list) {
+    for (const char *at = list; (at = strchr(at + 1, ':'));)
+        if (isalnum((unsigned char)at[-1]) && isdigit((unsigned char)at[1]))
+            return true;
+    return false;
+}
+
+void cli_show_doubtful_lists(const cli_options *options, const json_t *space) {
+    for (size_t i = 0; i < options->knob_count; i++) {
+        const size_t knob = json_array_size(space) - options->knob_count + i;
+        if (!may_hold_range(options->knobs[i].setting))
+            continue;
+        be_path values = {""};
+        for (size_t at = 0; at < be_knob_count(space, knob); at++)
+            values = be_pathf("%s%s%s", values.text, at ? ", " : "",
+                              be_knob_value(space, be_knob_set(space, 0, knob, at), knob));
+        cli_say("%s has the values %s. LOW:HIGH goes in doublings, and \\: is a colon in a value",
+                be_knob_name(space, knob), values.text);
+    }
 }

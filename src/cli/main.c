@@ -13,15 +13,6 @@ static const cli_command *const commands[] = {
     &cli_experiments, &cli_sweep,   &cli_run,    &cli_tune,    &cli_advise,
     &cli_report,      &cli_compare, &cli_export, &cli_machine, &cli_list};
 
-be_status cli_print_json(json_t *json, be_error *error) {
-    if (!json)
-        return BE_NO_MEMORY(error);
-    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    putchar('\n');
-    json_decref(json);
-    return BE_OK;
-}
-
 static void print_overview(FILE *out) {
     fputs("breakeven measures from what size threads and the GPU pay on this machine.\n\n"
           "Usage: breakeven COMMAND [OPTIONS]\n\n",
@@ -140,6 +131,8 @@ static void occupy_standard_files(void) {
 
 int main(int argc, char **argv) {
     occupy_standard_files();
+    /* So that a message is written whole, among those of other processes. */
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     /* Numbers keep their points even if a plug-in sets the process's locale. */
     uselocale(newlocale(LC_ALL_MASK, "C", NULL));
     /* A launcher may have ignored the first, and a file-size limit should be an error like a full
@@ -150,6 +143,6 @@ int main(int argc, char **argv) {
     const be_status status = flush_output(dispatch(argc, argv, &error), &error);
     if (status == BE_OK)
         return 0;
-    fprintf(stderr, "breakeven: %s\n", error.message);
+    cli_say("%s", error.message);
     return status == BE_INVALID ? 2 : 1;
 }

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/seed.h"
+#include "base/shell.h"
 #include "runtime/machine/placement.h"
 
 #include <getopt.h>
@@ -103,6 +104,20 @@ static be_status take_env(const char *text, cli_options *options, be_error *erro
     return BE_OK;
 }
 
+static be_status take_where(const char *text, cli_options *options, be_error *error) {
+    if (options->condition_count == CLI_MOST_CONDITIONS)
+        return BE_FAIL(error, BE_INVALID, "give at most %d, or join them with &&",
+                       CLI_MOST_CONDITIONS);
+    options->conditions[options->condition_count++] = text;
+    return BE_OK;
+}
+
+static be_status take_ok_status(const char *text, cli_options *options, be_error *error) {
+    if (strchr(text, ':'))
+        return BE_FAIL(error, BE_INVALID, "name each status, as in 0,1");
+    return be_parse_list(text, 0, 255, BE_STEPS_DOUBLING, &options->ok_statuses, error);
+}
+
 static be_status take_seed(const char *text, cli_options *options, be_error *error) {
     if (strcmp(text, "random") != 0)
         return be_parse_size(text, 0, BE_MAX_SIZE, &options->seed, error);
@@ -171,6 +186,7 @@ static be_status take_fail_above(const char *text, cli_options *options, be_erro
 
 enum {
     ONE = CLI_RUN | CLI_SWEEP,
+    ANY_TUNE = CLI_TUNE | CLI_TUNE_PROGRAM,
     MEASURE = ONE | CLI_EXPERIMENTS | CLI_TUNE,
     READ = CLI_ADVISE | CLI_EXPORT, /* they choose among a profile's entries */
     EVERY = -1,
@@ -191,7 +207,7 @@ typedef struct option_row {
 static const option_row rows[] = {
     {"size", "N", CLI_RUN, take_size, 0, "items, such as 64k, 1e8 or 1Mi (default: see 'list')"},
     {"size", "N", CLI_ADVISE, take_size, 0, "items in each call"},
-    {"sizes", "LIST", CLI_SWEEP | CLI_TUNE, take_sizes, 0,
+    {"sizes", "LIST", CLI_SWEEP | ANY_TUNE, take_sizes, 0,
      "such as 1k,64k, or 1:100M in steps of 1, 2, 5"},
     {"input", "FILE", MEASURE, FIELD(input), "your own data for the workload; - is standard input"},
     {"column", "NAME|N", MEASURE, FIELD(column), "only this column of the input; the first is 1"},
@@ -199,11 +215,11 @@ static const option_row rows[] = {
     {"executor", "NAME", CLI_RUN, take_executors, 0, "see 'list' (default: serial)"},
     {"executors", "LIST", CLI_SWEEP, take_executors, 0, "to race against serial (default: all)"},
     {"threads", "N", CLI_RUN, take_threads, 0, "thread count (default: every usable CPU)"},
-    {"threads", "LIST", CLI_SWEEP | CLI_TUNE, take_threads, 0, "such as 2,6, or 2:16 in doublings"},
+    {"threads", "LIST", CLI_SWEEP | ANY_TUNE, take_threads, 0, "such as 2,6, or 2:16 in doublings"},
     {"streams", "N", CLI_RUN, take_streams, 0,
      "CUDA streams, 1 to 32 (default: 1, or 4 beside threads)"},
     {"streams", "LIST", CLI_SWEEP, take_streams, 0, "CUDA streams, 1 to 32 (default: 1,4)"},
-    {"streams", "LIST", CLI_TUNE, take_streams, 0,
+    {"streams", "LIST", ANY_TUNE, take_streams, 0,
      "CUDA streams, or values for a command's {streams}"},
     {"memory", "KIND", ONE, take_memory, 0,
      "pinned (default), pageable, or pageable-plain (not staged)"},
@@ -224,29 +240,41 @@ static const option_row rows[] = {
      "warm, fresh or cold (default: warm and fresh side by side)"},
     {"pin", "HOW", ONE | CLI_EXPERIMENTS, take_pin, 0, "compact (default), scatter or none"},
     {"param", "KEY=VALUE", MEASURE | READ, take_param, 0, "a workload's parameter; see 'list'"},
-    {"seed", "N|random", MEASURE, take_seed, 0,
+    {"seed", "N|random", MEASURE | ANY_TUNE, take_seed, 0,
      "for the data and the order of rounds (default: 1)"},
     {"isa", "NAME", MEASURE, take_isa, 0, "portable, avx2 or avx512 (default: the CPU's widest)"},
     {"quick", NULL, CLI_EXPERIMENTS, FIELD(quick), "fewer and smaller sizes, in about 30 s"},
-    {"quick", NULL, CLI_TUNE, FIELD(quick), "about 5 s for each, and not 20"},
+    {"quick", NULL, ANY_TUNE, FIELD(quick), "about 5 s for each, and not 20"},
     {"check", NULL, CLI_TUNE, FIELD(check), "measure the profile's regret at new sizes"},
-    {"timeout", "TIME", CLI_TUNE, take_timeout, 0,
+    {"fail-above", "X%", CLI_TUNE, take_fail_above, 0,
+     "with --check: exit 1 if the picks are slower by more"},
+    {"timeout", "TIME", ANY_TUNE, take_timeout, 0,
      "for a command's run (default: 1h), or a plug-in's call (60s)"},
     {"timeout", "TIME", ONE | CLI_EXPERIMENTS, take_timeout, 0,
      "for each call of a plug-in's code (default: 60s)"},
-    {"knob", "NAME=LIST", CLI_TUNE, take_knob, 0,
-     "values for a command's {NAME}, such as tile=16,32 or 8:256"},
-    {"env", "NAME=LIST", CLI_TUNE, take_env, 0,
-     "values for one of its variables; \\, is a comma in a value"},
-    {"metric", "REGEX", CLI_TUNE, FIELD(metric),
-     "judge it by the first group in its output, not by the clock"},
-    {"higher", NULL, CLI_TUNE, FIELD(higher), "a higher metric is better"},
-    {"prepare", "COMMAND", CLI_TUNE, FIELD(prepare),
+    {"knob", "NAME=LIST", CLI_TUNE_PROGRAM, take_knob, 0,
+     "values for {NAME} in the command, such as tile=16,32 or 8:256"},
+    {"env", "NAME=LIST", CLI_TUNE_PROGRAM, take_env, 0,
+     "values for a variable; in a value, write \\, and \\: for , and :"},
+    {"where", "EXPR", CLI_TUNE_PROGRAM, take_where, 0,
+     "try only the combinations that meet this, such as 'a*b <= 256'"},
+    {"metric", "REGEX", CLI_TUNE_PROGRAM, FIELD(metric),
+     "judge it by the last match in its output, not by the clock"},
+    {"higher", NULL, CLI_TUNE_PROGRAM, FIELD(higher), "a higher metric is better"},
+    {"same-output", NULL, CLI_TUNE_PROGRAM, FIELD(same_output),
+     "only a setting that prints what the first one prints can win"},
+    {"ok-status", "LIST", CLI_TUNE_PROGRAM, take_ok_status, 0,
+     "the exit statuses that are no failure (default: 0)"},
+    {"setup", "COMMAND", CLI_TUNE_PROGRAM, FIELD(setup),
+     "a shell runs this before a setting's runs, such as a build"},
+    {"prepare", "COMMAND", CLI_TUNE_PROGRAM, FIELD(prepare),
      "a shell runs this before each run, off the clock"},
-    {"stdin", "FILE", CLI_TUNE, FIELD(standard_input),
+    {"cleanup", "COMMAND", CLI_TUNE_PROGRAM, FIELD(cleanup),
+     "a shell runs this after each run, off the clock"},
+    {"stdin", "FILE", CLI_TUNE_PROGRAM, FIELD(standard_input),
      "each run's standard input; - is a copy of ours"},
-    {"regions", NULL, CLI_TUNE, FIELD(regions), "also time each of its OpenMP regions"},
-    {"resume", NULL, CLI_TUNE, FIELD(resume), "go on with a command's tuning that was cut short"},
+    {"regions", NULL, CLI_TUNE_PROGRAM, FIELD(regions), "also time each of its OpenMP regions"},
+    {"resume", NULL, CLI_TUNE_PROGRAM, FIELD(resume), "go on with a tuning that was cut short"},
     {"calls", "K", CLI_ADVISE, take_calls, 0, "count one-off costs, over this many calls"},
     {"resident", NULL, CLI_ADVISE, FIELD(resident), "the data is on the GPU already"},
     {"ns-per-item", "X", CLI_ADVISE, take_item_ns, 0, "instead of a workload: one thread's time"},
@@ -265,11 +293,13 @@ static const option_row rows[] = {
      "exit 1 if a time has clearly grown by more"},
     {"out", "DIR", CLI_COMPARE, FIELD(out),
      "for plots and the report (default: plots/local/compare)"},
-    {"allow-noise", NULL, CLI_TUNE, FIELD(allow_noise), "advise even if the machine was disturbed"},
+    {"allow-noise", NULL, ANY_TUNE, FIELD(allow_noise), "advise even if the machine was disturbed"},
     {"resume", NULL, CLI_EXPERIMENTS | CLI_SWEEP, FIELD(resume),
      "measure only what the run in the folder still lacks"},
-    {"out", "DIR", CLI_TUNE, FIELD(out), "for plots (default: plots/local/tune-WORKLOAD)"},
-    {"budget", "TIME", MEASURE, take_budget, 0, "how long to measure, such as 90s or 500ms"},
+    {"out", "DIR", ANY_TUNE, FIELD(out),
+     "for plots (default: plots/local/tune-WORKLOAD or tune-command)"},
+    {"budget", "TIME", MEASURE | ANY_TUNE, take_budget, 0,
+     "how long to measure, such as 90s or 500ms"},
     {"out", "DIR", CLI_EXPERIMENTS, FIELD(out), "for results and plots (default: plots/local)"},
     {"out", "DIR", CLI_SWEEP, FIELD(out), "also write results, plots and a report there"},
     {"device", "N", MEASURE | READ | CLI_MACHINE, take_device, 0, "which GPU (default: 0)"},
@@ -278,12 +308,25 @@ static const option_row rows[] = {
     {"help", NULL, EVERY, FIELD(help), "print this help"},
 };
 
-void cli_print_options(unsigned command) {
+/* Those whose commands, among these, are exactly the wanted ones. */
+static void print_rows(unsigned among, unsigned wanted) {
     for (const option_row *row = rows; row < rows + BE_COUNT(rows); row++)
-        if ((unsigned)row->commands & command)
+        if (((unsigned)row->commands & among) == wanted)
             printf("  --%-17s %s\n",
                    be_textf("%s %s", row->name, row->argument ? row->argument : "").text,
                    row->help);
+}
+
+void cli_print_options(unsigned command) {
+    if (command != CLI_TUNE) {
+        print_rows(command, command);
+        return;
+    }
+    print_rows(ANY_TUNE, ANY_TUNE);
+    puts("\nFor workloads: breakeven tune [WORKLOAD...] [OPTIONS]");
+    print_rows(ANY_TUNE, CLI_TUNE);
+    puts("\nFor a command: breakeven tune [OPTIONS] -- COMMAND...");
+    print_rows(ANY_TUNE, CLI_TUNE_PROGRAM);
 }
 
 /* The seed is recorded by itself, since it may have been drawn. */
@@ -292,12 +335,16 @@ static void remember(const char *name, const char *text, cli_options *options) {
         return;
     const be_text key = be_textf("%s%s", strcmp(name, "subject") == 0 ? "" : "--", name);
     const char *before = be_json_string_at(options->given, key.text);
+    char *exact = be_printable_line(text);
     json_object_set_new(options->given, key.text,
-                        be_json_text(be_pathf("%s%s%s", before, *before ? " " : "", text).text));
+                        json_sprintf("%s%s%s", before, *before ? " " : "", exact ? exact : ""));
+    free(exact);
 }
 
 static be_status apply(const option_row *row, const char *text, cli_options *options,
                        be_error *error) {
+    if (row->commands == CLI_TUNE_PROGRAM && !options->program)
+        return BE_FAIL(error, BE_INVALID, "--%s is for a command, which goes after --", row->name);
     remember(row->name, row->argument ? text : "given", options);
     be_status status = BE_OK;
     if (!row->argument)
@@ -335,7 +382,7 @@ be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_o
     }
     struct option known[BE_COUNT(rows) + 1] = {0}, *next = known;
     for (size_t i = 0; i < BE_COUNT(rows); i++)
-        if ((unsigned)rows[i].commands & command)
+        if ((unsigned)rows[i].commands & (command == CLI_TUNE ? ANY_TUNE : command))
             *next++ = (struct option){.name = rows[i].name,
                                       .has_arg = rows[i].argument ? required_argument : no_argument,
                                       .val = FIRST_CODE + (int)i};

@@ -18,10 +18,11 @@ enum {
     CLI_TUNE = 1 << 6,
     CLI_ADVISE = 1 << 7,
     CLI_EXPORT = 1 << 8,
-    CLI_COMPARE = 1 << 9
+    CLI_COMPARE = 1 << 9,
+    CLI_TUNE_PROGRAM = 1 << 10 /* tune -- COMMAND. For an option, CLI_TUNE stands for workloads */
 };
 
-enum { CLI_MAX_SETTINGS = 32, CLI_MOST_COUNTS = 12 };
+enum { CLI_MAX_SETTINGS = 32, CLI_MOST_COUNTS = 12, CLI_MOST_CONDITIONS = 32 };
 
 typedef struct cli_options {
     unsigned command;
@@ -32,21 +33,23 @@ typedef struct cli_options {
     char **program; /* what follows -- for tune, up to a NULL; else NULL */
 
     bool help, json, quick, no_gpu, size_given, isa_given, check, resident, seed_drawn, resume,
-        allow_noise, samples, slides, in_full, cache_given, higher, regions;
+        allow_noise, samples, slides, in_full, cache_given, higher, regions, same_output;
     uint64_t size, seed, device, calls;
     double fail_above, timeout_ns, item_ns, item_bytes;
     be_pattern pattern;
     double budget_ns; /* 0: the command's default */
     be_isa isa;
-    be_list sizes, callers;
+    be_list sizes, callers, ok_statuses;
     be_selection selection;
-    const char *out, *input, *output, *profile, *format, *metric, *prepare, *standard_input,
-        *column;
+    const char *out, *input, *output, *profile, *format, *metric, *setup, *prepare, *cleanup,
+        *standard_input, *column;
     size_t knob_count;
     struct {
         const char *setting;
         bool env;
     } knobs[BE_MOST_KNOBS];
+    size_t condition_count;
+    const char *conditions[CLI_MOST_CONDITIONS + 1];
     size_t setting_count;
     const char *settings[CLI_MAX_SETTINGS + 1];
     const cli_order *order; /* NULL, unless this is one of a study's measuring processes */

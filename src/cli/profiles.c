@@ -1,5 +1,6 @@
 #include "cli/profiles.h"
 
+#include "cli/say.h"
 #include "cli/session.h"
 #include "report/section.h"
 #include "runtime/profile/build.h"
@@ -62,7 +63,7 @@ unsigned cli_unasked(const cli_options *options) {
 void cli_warn(const json_t *sentences) {
     const json_t *sentence;
     BE_JSON_EACH(sentence, sentences) {
-        fprintf(stderr, "breakeven: warning: %s\n", json_string_value(sentence));
+        cli_say("warning: %s", json_string_value(sentence));
     }
 }
 

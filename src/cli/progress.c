@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "cli/say.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,7 +54,8 @@ void cli_progress_show(const cli_progress *progress, const char *activity) {
     const be_text words =
         be_textf("about %.0f s left  %s  %s", seconds_left(progress), progress->study, activity);
     fprintf(stderr, "\r\033[K[%s%s%s] %.*s", progress->colour ? "\033[36m" : "", cells.text,
-            progress->colour ? "\033[0m" : "", BE_MAX(room, 0), words.text);
+            progress->colour ? "\033[0m" : "", BE_MAX(room, 0), be_visible(words.text).text);
+    fflush(stderr);
 }
 
 double cli_progress_budget_ns(const cli_progress *progress, double share) {
@@ -81,18 +83,17 @@ void cli_progress_foresee(cli_progress *progress, double needed_ns) {
     const be_text budget = be_format_ns(progress->budget_ns),
                   time = be_textf("about %.*f s", total_ns < 3e9, total_ns / 1e9);
     if (isinf(total_ns))
-        fprintf(stderr, "breakeven: a --budget of %s cannot be kept; a forecast will follow\n",
-                budget.text);
+        cli_say("a --budget of %s cannot be kept; a forecast will follow", budget.text);
     else if (told_ns && isfinite(told_ns))
-        fprintf(stderr, "breakeven: the fewest runs now look like taking %s in all\n", time.text);
+        cli_say("the fewest runs now look like taking %s in all", time.text);
     else
-        fprintf(stderr,
-                "breakeven: a --budget of %s cannot be kept: the fewest runs that give an answer "
-                "will take %s\n",
+        cli_say("a --budget of %s cannot be kept: the fewest runs that give an answer "
+                "will take %s",
                 budget.text, time.text);
 }
 
 void cli_progress_clear(const cli_progress *progress) {
     if (progress->bar && !progress->quiet)
         fputs("\r\033[K", stderr);
+    fflush(stderr);
 }

@@ -94,7 +94,7 @@ static void print_failures(const be_report *report) {
     fflush(stdout);
     const json_t *failure;
     BE_JSON_EACH(failure, report->failures) {
-        fprintf(stderr, "breakeven: %s\n", json_string_value(failure));
+        cli_say("%s", json_string_value(failure));
     }
 }
 
@@ -109,7 +109,7 @@ static be_status outcome(const be_report *report, const cli_publication *how, be
                     canvas->error.message, how->folder);
         if (canvas->status != BE_UNAVAILABLE || how->redraw)
             return status;
-        fprintf(stderr, "breakeven: %s\n", error->message);
+        cli_say("%s", error->message);
     }
     if (json_array_size(report->failures) && !how->redraw)
         return BE_FAIL(error, BE_FAILED, "not everything succeeded; what was finished is %s",

@@ -86,8 +86,7 @@ static be_status check_config(const be_selection *selection, const be_config *co
         return BE_FAIL(error, BE_INVALID,
                        "--%s needs an --executor that uses it; the default is serial", idle);
     if (idle)
-        fprintf(stderr, "breakeven: --%s has no effect on %s\n", idle,
-                be_config_label(config, BE_LABEL_SHORT).text);
+        cli_say("--%s has no effect on %s", idle, be_config_label(config, BE_LABEL_SHORT).text);
     return BE_OK;
 }
 
@@ -172,7 +171,7 @@ static be_status run_in(cli_session *session, const cli_options *options, const 
     const be_workload *workload = &asked->problem.workload;
     const cli_study study = {.name = workload->name,
                              .kind = "run",
-                             .command = session->command.text,
+                             .command = session->command,
                              .items = workload->items,
                              .subject = options->operands[0],
                              .budget_ns = budget_ns,
@@ -203,7 +202,7 @@ static be_status run_subject(const cli_options *options, const cli_subject *subj
     if (be_executor_of(&asked.config)->pick && !problem->tuning)
         return cli_profile_missing(options, options->operands[0], error);
     if (be_executor_of(&asked.config)->pick && !be_tuning_covers(problem->tuning, asked.size))
-        fprintf(stderr, "breakeven: warning: %s\n", cli_extrapolation(problem->tuning).text);
+        cli_say("warning: %s", cli_extrapolation(problem->tuning).text);
     BE_TRY(cli_check_output(options, &problem->workload, error));
     double budget_ns = options->budget_ns > 0 ? options->budget_ns : usual_budget_ns;
     cli_session session;

@@ -7,6 +7,7 @@
 #include "runtime/profile/build.h"
 #include "subjects/workload/plugin.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -45,17 +46,20 @@ be_bench cli_bench_of(const cli_options *options, be_rig *rig, be_journal *journ
                       .precision = 0.02};
 }
 
-be_path cli_command_line(const cli_options *options) {
-    be_path line = {"breakeven"};
-    for (int i = 0; i < options->argc; i++) {
-        const bool joined = strcmp(options->argv[i], "--seed=random") == 0;
-        if (joined || (i > 0 && strcmp(options->argv[i - 1], "--seed") == 0))
-            line = be_pathf("%s %s%llu", line.text, joined ? "--seed=" : "",
-                            (unsigned long long)options->seed);
-        else
-            line = be_pathf("%s %s", line.text, be_shell_word(options->argv[i]).text);
+char *cli_command_line(const cli_options *options) {
+    const be_text seed = be_textf("--seed=%llu", (unsigned long long)options->seed);
+    const char *words[options->argc + 2], **next = words;
+    *next++ = "breakeven";
+    bool ours = true;
+    for (char **word = options->argv; word < options->argv + options->argc; word++) {
+        ours &= strcmp(*word, "--") != 0;
+        *next = ours && strcmp(*word, "--seed=random") == 0 ? seed.text
+                : ours && strcmp(next[-1], "--seed") == 0   ? strchr(seed.text, '=') + 1
+                                                            : *word;
+        next++;
     }
-    return line;
+    *next = NULL;
+    return be_shell_line(words);
 }
 
 /* A file that has changed under its name is another option. */
@@ -73,11 +77,10 @@ static json_t *options_of(const cli_options *options, cli_source source) {
         if (be_is_plugin(options->operands[i]))
             json_object_set_new(given, be_textf("plug-in %zu", i + 1).text,
                                 be_json_text(be_build_of(options->operands[i]).text));
-    be_path words = {""};
-    for (char *const *word = options->program; word && *word; word++)
-        words = be_pathf("%s%s%s", words.text, *words.text ? " " : "", be_shell_word(*word).text);
-    if (*words.text)
-        json_object_set_new(given, "the command", be_json_text(words.text));
+    char *words = options->program ? be_shell_line((const char *const *)options->program) : NULL;
+    if (words)
+        json_object_set_new(given, "the command", json_string(words));
+    free(words);
     /* CUDA and the OpenMP runtimes read these by themselves. */
     for (char *const *variable = environ; *variable; variable++) {
         const int length = (int)strcspn(*variable, "=");
@@ -97,7 +100,7 @@ static json_t *header_of(const cli_session *session, const cli_options *options)
     char started[32];
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
     return json_pack("{ss so so sI sf ss ss so}", "breakeven", BE_VERSION, "command",
-                     be_json_text(session->command.text), "options",
+                     be_json_text(session->command), "options",
                      options_of(options, session->source), "seed", (json_int_t)session->seed,
                      "gap_ns", options->pattern.gap_ns, "cache",
                      be_cache_names[options->pattern.cache], "started", started, "machine",
@@ -111,7 +114,7 @@ static be_status check_resumable(const cli_session *session, const cli_options *
     be_path list = {""};
     BE_JSON_EACH(difference, differences) {
         const json_t *values = json_object_get(difference, "values");
-        list = be_pathf("%s%s%s was %s, and is now %s", list.text, *list.text ? "; " : "",
+        list = be_pathf("%s%s%s was %.200s, and is now %.200s", list.text, *list.text ? "; " : "",
                         be_json_string_at(difference, "what"),
                         json_string_value(json_array_get(values, 0)),
                         json_string_value(json_array_get(values, 1)));
@@ -152,11 +155,13 @@ be_status cli_session_open(cli_session *session, const cli_options *options, cli
     session->progress = cli_progress_start(budget_ns);
     session->progress.deadline_ns -= (int64_t)(folder ? fmin(drawing_ns, budget_ns / 4) : 0);
     BE_TRY(cli_rig_load(&session->rig, options, wants_gpu, error));
-    session->command = cli_command_line(options);
     session->options = options;
     session->seed = options->seed;
     session->source = source;
-    const be_status status = open_journal(session, options, folder, error);
+    session->journal = (be_journal){.file = -1, .lock = -1};
+    session->command = cli_command_line(options);
+    const be_status status =
+        session->command ? open_journal(session, options, folder, error) : BE_NO_MEMORY(error);
     if (status != BE_OK)
         cli_session_close(session);
     return status;
@@ -165,4 +170,5 @@ be_status cli_session_open(cli_session *session, const cli_options *options, cli
 void cli_session_close(cli_session *session) {
     be_journal_close(&session->journal);
     be_machine_free(&session->rig.machine);
+    free(session->command);
 }

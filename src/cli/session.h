@@ -13,7 +13,7 @@ typedef struct cli_session {
     uint64_t seed;     /* the options', unless a run that drew its own is resumed */
     cli_source source; /* of --input */
     cli_progress progress;
-    be_path command; /* as typed, quoted for a shell */
+    char *command; /* as typed, quoted for a shell */
     bool resumable, resumed;
 } cli_session;
 
@@ -27,7 +27,8 @@ be_status cli_session_open(cli_session *session, const cli_options *options, cli
                            const char *folder, bool wants_gpu, double budget_ns, be_error *error);
 void cli_session_close(cli_session *session);
 
-/* As typed, but a seed that was drawn is written out, so that the command repeats the run. */
-be_path cli_command_line(const cli_options *options);
+/* As typed, but a seed that was drawn is written out, so that the command repeats the run.
+ * From malloc; NULL without memory. */
+char *cli_command_line(const cli_options *options);
 
 #endif

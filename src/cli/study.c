@@ -1,6 +1,7 @@
 #include "cli/study.h"
 
 #include "base/clock.h"
+#include "cli/say.h"
 #include "harness/process/replicate.h"
 #include "runtime/profile/build.h"
 #include "subjects/workload/plugin.h"
@@ -20,9 +21,8 @@ static void end_by_signal(cli_session *session, int signal) {
     if (be_journal_reload(&session->journal, &unread) == BE_OK)
         be_journal_fold(&session->journal, &unread);
     if (folder)
-        fprintf(stderr,
-                "breakeven: interrupted. What was finished is kept: 'breakeven report %s' draws "
-                "it%s.\n",
+        cli_say("interrupted. What was finished is kept: 'breakeven report %s' draws "
+                "it%s.",
                 be_shell_word(folder).text,
                 session->resumable ? ", and the same command with --resume measures the rest" : "");
     raise(signal);

@@ -43,7 +43,7 @@ static be_status sweep_in(cli_session *session, const cli_options *options,
     const size_t counts = BE_MAX(1, options->callers.count);
     BE_TRY(plan(options, problem, &session->rig.machine, &(be_sweep){0}, error));
     cli_study study = {.kind = BE_SWEEP_KIND,
-                       .command = session->command.text,
+                       .command = session->command,
                        .items = problem->workload.items,
                        .share = 1 / (double)counts,
                        .subject = options->operands[0]};

@@ -7,6 +7,7 @@
 #include "cli/subject.h"
 #include "kernels/workloads.h"
 #include "report/sections/tuning.h"
+#include "stats/regret.h"
 #include "subjects/workload/check.h"
 
 enum { MOST_WORKLOADS = 16 };
@@ -51,7 +52,7 @@ static be_status measure(const cli_options *options, be_bench *bench, be_error *
 /* Runs a study, and saves at once the tunings that it may have made. */
 static be_status study(tuner *t, cli_study what, be_error *error) {
     const double share = what.share > 0 ? what.share : overheads_share * t->share;
-    what.command = t->session.command.text;
+    what.command = t->session.command;
     what.budget_ns = cli_progress_budget_ns(&t->session.progress, share);
     BE_TRY(cli_study_run(&t->session, &what, error));
     const json_t *facts = be_journal_study(&t->session.journal)->facts;
@@ -123,6 +124,39 @@ static be_status tune_counts(tuner *t, size_t at, be_error *error) {
     return cli_note_callers(&t->session, &t->problems[at], bests, error);
 }
 
+/* One size counts by itself only if the pick is clearly slower there, since the best of many noisy
+ * times flatters itself. */
+static be_status judge_check(const char *name, const json_t *facts, double share, be_error *error) {
+    const be_regret regret = be_regret_of(json_object_get(facts, "check"), "chosen_ns");
+    if (regret.worst_clear > 1 + share)
+        return BE_FAIL(
+            error, BE_FAILED,
+            "%s: at %s the pick takes %.2f× the best time, which is over --fail-above %g%%", name,
+            be_format_count(regret.worst_clear_size).text, regret.worst_clear, 100 * share);
+    if (regret.mean > 1 + share)
+        return BE_FAIL(error, BE_FAILED,
+                       "%s: the picks take %.3f× the best time on average, which is over "
+                       "--fail-above %g%%",
+                       name, regret.mean, 100 * share);
+    return BE_OK;
+}
+
+/* A gate must not pass for want of evidence. */
+static be_status judge_checks(const tuner *t, be_error *error) {
+    size_t checked = 0;
+    BE_EACH_STUDY(study, &t->session.journal.results) {
+        if (!json_array_size(json_object_get(study->facts, "check")))
+            continue;
+        checked++;
+        BE_TRY(judge_check(study->name, study->facts, t->options->fail_above, error));
+        BE_TRY(judge_check(be_textf("%s, fresh", study->name).text,
+                           json_object_get(study->facts, "fresh"), t->options->fail_above, error));
+    }
+    return checked == t->count * BE_MAX(1, t->options->callers.count)
+               ? BE_OK
+               : BE_FAIL(error, BE_FAILED, "not all was checked, so it cannot pass --fail-above");
+}
+
 static be_status tune_all(tuner *t, const char *folder, be_error *error) {
     const cli_options *options = t->options;
     be_configs configs;
@@ -136,7 +170,8 @@ static be_status tune_all(tuner *t, const char *folder, be_error *error) {
     BE_TRY(be_journal_finish(&t->session.journal, error));
     const cli_publication how = {
         .folder = folder, .json = options->json, .profile = t->profile.path.text};
-    return cli_publish(&t->session.journal.results, &how, error);
+    BE_TRY(cli_publish(&t->session.journal.results, &how, error));
+    return options->fail_above > 0 ? judge_checks(t, error) : BE_OK;
 }
 
 static be_status choose(tuner *t, be_error *error) {
@@ -172,14 +207,8 @@ static double count_studies(const tuner *t) {
 
 static be_status tune_workloads(tuner *t, be_error *error) {
     const cli_options *options = t->options;
-    static const char *const for_commands[] = {"--knob",    "--env",   "--metric", "--higher",
-                                               "--prepare", "--stdin", "--regions"};
-    for (size_t i = 0; i < BE_COUNT(for_commands); i++)
-        if (json_object_get(options->given, for_commands[i]))
-            return BE_FAIL(error, BE_INVALID, "%s is for a command, which goes after --",
-                           for_commands[i]);
-    if (options->resume)
-        return BE_FAIL(error, BE_INVALID, "--resume is for a command, which goes after --");
+    if (options->fail_above > 0 && !options->check)
+        return BE_FAIL(error, BE_INVALID, "--fail-above is for --check");
     BE_TRY(choose(t, error));
     BE_TRY(cli_profile_open(options, &t->profile, error));
     if (!*t->profile.path.text)

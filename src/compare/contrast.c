@@ -87,8 +87,9 @@ static void count_curves(be_contrast *contrast) {
         bool shared = false;
         for (; next < end && be_same_curve(first, next); next++)
             shared = shared || be_digest_find(contrast->after, next);
-        contrast->curves += !first->break_even;
-        contrast->lost_curves += !first->break_even && !shared;
+        const bool needed = !first->break_even && !first->optional;
+        contrast->curves += needed;
+        contrast->lost_curves += needed && !shared;
     }
 }
 
@@ -101,9 +102,9 @@ be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t
     const bool room = all.changes && contrast->changes && jumps;
     for (const be_figure *figure = before->figures;
          room && figure < before->figures + before->count; figure++) {
-        all.changes[all.count] =
-            (be_change){.before = figure, .after = be_digest_find(after, figure)};
-        all.count += all.changes[all.count].after != NULL;
+        const be_figure *later = be_digest_find(after, figure);
+        if (later && !later->few_runs && !figure->few_runs)
+            all.changes[all.count++] = (be_change){.before = figure, .after = later};
     }
     size_t rows = 0;
     for (size_t i = 0; i < all.count; i++)

@@ -25,6 +25,12 @@ typedef struct be_contrast {
 be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t peers,
                          be_contrast *contrast, be_error *error);
 
+/* False for a metric that has changed its sign, or has been zero. */
+static inline bool be_has_ratio(const be_change *change) {
+    return be_have_ratio(change->before->sense, change->before->value.median,
+                         change->after->value.median);
+}
+
 /* Whether a time has moved, and grown by more than this share. */
 static inline bool be_is_regression(const be_change *change, double share) {
     return change->moved && !change->before->break_even && change->ratio.median > 1 + share;

@@ -1,12 +1,13 @@
 #include "compare/digest.h"
 
 #include "records/space.h"
-
 #include "runtime/label.h"
 #include "runtime/profile/tuning.h"
 #include "stats/judgement.h"
+#include "stats/winner.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 static int curve_order(const be_figure *a, const be_figure *b) {
     const int by_experiment = strcmp(a->experiment, b->experiment);
@@ -42,22 +43,17 @@ static void add(be_digest *digest, const be_study *study, be_text label, be_text
                 be_figure figure) {
     snprintf(figure.experiment, sizeof figure.experiment, "%s", study->name);
     snprintf(figure.label, sizeof figure.label, "%s", label.text);
-    snprintf(figure.key, sizeof figure.key, "%s", key.text);
+    /* Long labels may differ only at their ends. */
+    snprintf(figure.key, sizeof figure.key,
+             strlen(key.text) < sizeof figure.key ? "%s" : "%.100s%llx", key.text,
+             (unsigned long long)XXH3_64bits(key.text, strlen(key.text)));
     digest->figures[digest->count++] = figure;
 }
 
 static void add_times(be_digest *digest, const be_study *study) {
     BE_EACH_MEASUREMENT(m, study) {
-        const be_text label =
-            be_textf("%s%s%s%s", m->group, *m->group ? ": " : "", m->label,
-                     *be_json_string_at(study->facts, "metric") ? " (its metric, not ns)" : "");
+        const be_text label = be_textf("%s%s%s", m->group, *m->group ? ": " : "", m->label);
         const bool by_config = m->config.executor && m->size > 0;
-        /* A command's losers have too few runs to judge, and its extra sizes differ between runs.
-         */
-        if (strcmp(study->kind, BE_PROGRAM_KIND) == 0 &&
-            (m->samples.count < BE_MIN_SAMPLES ||
-             (m->race >= BE_FIRST_SIZE_RACE && m->stage != BE_STAGE_GRID)))
-            continue;
         /* The races that only back up a conclusion of another experiment have a group. */
         if (!m->config.executor || (be_on_curve(m) && !*m->group))
             add(digest, study, label, by_config ? key_of(&m->config) : label,
@@ -67,6 +63,57 @@ static void add_times(be_digest *digest, const be_study *study) {
                             .replicated = be_is_replicated(&m->samples),
                             .disturbed = be_is_disturbed(&m->samples)});
     }
+}
+
+static void add_run(be_digest *digest, const be_study *study, const be_measurement *m,
+                    be_text label) {
+    add(digest, study, label, label,
+        (be_figure){.executor = be_executor_of(&m->config),
+                    .size = m->size,
+                    .sense = m->samples.sense,
+                    .value = be_costs_of(m->samples.sense, be_samples_figure(&m->samples)),
+                    .few_runs = m->samples.count < BE_MIN_SAMPLES,
+                    .optional = m->race >= BE_FIRST_SIZE_RACE,
+                    .replicated = be_is_replicated(&m->samples),
+                    .disturbed = be_is_disturbed(&m->samples)});
+}
+
+/* Noise picks the finalists, and through the winner those that race by size. So each combination
+ * counts once, by its best evidence, and the winner also counts as "the best setting". */
+static void add_program(be_digest *digest, const be_study *study) {
+    BE_EACH_MEASUREMENT(m, study) {
+        if (m->race >= BE_FIRST_SIZE_RACE) {
+            if (m->stage == BE_STAGE_GRID)
+                add_run(digest, study, m, be_textf("%s: %s", m->group, m->label));
+        } else if (m->race == BE_CONFIRMING_RACE ||
+                   !be_race_find(study, BE_CONFIRMING_RACE, m->number)) {
+            add_run(digest, study, m, be_textf("%s", m->label));
+        }
+    }
+    if (be_winner(study) && be_space_has_knobs(json_object_get(study->facts, "knobs")))
+        add_run(digest, study, be_winner(study), (be_text){"the best setting"});
+    const char *metric = be_json_string_at(study->facts, "metric"),
+               *scale = be_json_string_at(json_object_get(study->facts, "first_reading"), "scale");
+    if (*metric)
+        digest->metric =
+            be_textf("--metric '%.200s'%s", metric,
+                     json_is_true(json_object_get(study->facts, "higher")) ? " --higher" : "");
+    if (json_object_get(study->facts, "first_reading"))
+        digest->scale = be_textf("'%s'", scale);
+}
+
+be_status be_check_same_metric(const be_digest *a, const be_digest *b, be_error *error) {
+    if (strcmp(a->metric.text, b->metric.text) != 0)
+        return BE_FAIL(error, BE_FAILED,
+                       "%s was judged by %s and %s by %s, so they cannot be compared", a->name.text,
+                       *a->metric.text ? a->metric.text : "the clock", b->name.text,
+                       *b->metric.text ? b->metric.text : "the clock");
+    if (*a->scale.text && *b->scale.text && strcmp(a->scale.text, b->scale.text) != 0)
+        return BE_FAIL(
+            error, BE_FAILED,
+            "the metric's unit has the prefix %s in %s and %s in %s, so they cannot be compared",
+            a->scale.text, a->name.text, b->scale.text, b->name.text);
+    return BE_OK;
 }
 
 static void add_break_evens(be_digest *digest, const be_study *study) {
@@ -122,8 +169,10 @@ static bool is_kind(const be_study *study, const char *kind) {
 }
 
 static void add_study(be_digest *digest, const be_study *study) {
-    if (is_kind(study, BE_SWEEP_KIND) || is_kind(study, BE_PROGRAM_KIND) ||
-        is_kind(study, "overheads") || is_kind(study, "startup") || is_kind(study, "peers"))
+    if (is_kind(study, BE_PROGRAM_KIND))
+        add_program(digest, study);
+    if (is_kind(study, BE_SWEEP_KIND) || is_kind(study, "overheads") || is_kind(study, "startup") ||
+        is_kind(study, "peers"))
         add_times(digest, study);
     if (is_kind(study, BE_SWEEP_KIND))
         add_break_evens(digest, study);
@@ -141,28 +190,33 @@ static void sort(be_digest *digest) {
     digest->count = kept;
 }
 
+static size_t most_figures(const be_results *results) {
+    size_t most = 1;
+    BE_EACH_STUDY(study, results) {
+        BE_EACH_PATTERN(pattern, study) {
+            most += pattern->count + 2 * BE_MAX_CONFIGS + 2 * BE_MAX_TUNED_SIZES;
+        }
+    }
+    return most;
+}
+
 be_status be_digest_of(const be_results *results, const char *name, be_digest *digest,
                        be_error *error) {
-    size_t room = 1;
-    BE_EACH_STUDY(study, results){BE_EACH_PATTERN(pattern, study){
-        room += pattern->count + 2 * BE_MAX_CONFIGS + 2 * BE_MAX_TUNED_SIZES;
-}
-}
-*digest = (be_digest){.name = be_textf("%s", name),
-                      .header = json_incref(results->header),
-                      .complete = be_results_complete(results),
-                      .figures = malloc(room * sizeof(be_figure))};
-if (!digest->figures)
-    return BE_NO_MEMORY(error);
-BE_EACH_STUDY(study, results) {
-    BE_EACH_PATTERN(pattern, study) {
-        add_study(digest, pattern);
+    *digest = (be_digest){.name = be_textf("%s", name),
+                          .header = json_incref(results->header),
+                          .complete = be_results_complete(results),
+                          .figures = malloc(most_figures(results) * sizeof(be_figure))};
+    if (!digest->figures)
+        return BE_NO_MEMORY(error);
+    BE_EACH_STUDY(study, results) {
+        BE_EACH_PATTERN(pattern, study) {
+            add_study(digest, pattern);
+        }
     }
-}
-sort(digest);
-be_figure *fitting = reallocarray(digest->figures, digest->count + 1, sizeof *fitting);
-digest->figures = fitting ? fitting : digest->figures;
-return BE_OK;
+    sort(digest);
+    be_figure *fitting = reallocarray(digest->figures, digest->count + 1, sizeof *fitting);
+    digest->figures = fitting ? fitting : digest->figures;
+    return BE_OK;
 }
 
 /* False if fewer than half of the runs have it undisturbed. The scratch holds 3 values a run. */
@@ -172,7 +226,7 @@ static bool merge_figure(const be_digest *const *runs, size_t count, double *scr
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         const be_figure *own = be_digest_find(runs[i], figure);
-        if (!own || own->disturbed)
+        if (!own || own->disturbed || own->few_runs)
             continue;
         medians[found] = own->value.median, lows[found] = own->value.low,
         highs[found] = own->value.high;
@@ -182,7 +236,7 @@ static bool merge_figure(const be_digest *const *runs, size_t count, double *scr
         return false;
     figure->value =
         (be_interval){be_middle(medians, found), be_middle(lows, found), be_middle(highs, found)};
-    figure->disturbed = false;
+    figure->disturbed = figure->few_runs = false;
     for (size_t i = 0; i < found; i++)
         medians[i] = fabs(log(medians[i] / figure->value.median));
     figure->spread = found > 2 ? BE_DEVIATIONS_A_MEDIAN * be_middle(medians, found) : 0;

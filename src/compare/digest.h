@@ -10,6 +10,9 @@ typedef struct be_figure {
     char key[128]; /* what it is matched by: its config, or its label if it is no workload's call */
     bool break_even; /* a size, and not a time */
     bool disturbed;
+    bool few_runs;   /* it was measured, but not enough to be judged */
+    bool optional;   /* another run of the same command may well lack its curve */
+    be_sense sense;  /* a metric's value is its cost */
     bool replicated; /* its interval is over processes, so it allows for drift between runs */
     const be_executor *executor; /* see be_executor_of */
     uint64_t size;               /* 0 if it has none */
@@ -22,6 +25,8 @@ typedef struct be_digest {
     size_t number; /* its place on the command line */
     json_t *header;
     bool complete;
+    be_text metric; /* what its command was judged by, in words; empty for the clock */
+    be_text scale;  /* of that metric's unit, in quotes; empty if it is not known */
     double scatter; /* a median run's: the typical spread of its times */
     size_t count;
     be_figure *figures; /* those of one curve stand together, by size */
@@ -35,6 +40,9 @@ be_status be_digest_of(const be_results *results, const char *name, be_digest *d
 be_status be_digest_merge(const be_digest *const *runs, size_t count, const be_digest *typical,
                           be_digest *merged, be_error *error);
 void be_digest_free(be_digest *digest);
+
+/* Figures can be compared only if both runs were judged by the same. */
+be_status be_check_same_metric(const be_digest *a, const be_digest *b, be_error *error);
 
 bool be_same_curve(const be_figure *a, const be_figure *b);
 

@@ -10,15 +10,19 @@ static json_t *contrast_to_json(const be_contrast *contrast) {
     for (const be_change *change = contrast->changes; change < contrast->changes + contrast->count;
          change++) {
         const be_figure *figure = change->before;
-        json_array_append_new(rows, json_pack("{so so so ss so so so sb sb}", "experiment",
-                                              be_json_text(figure->experiment), "label",
-                                              be_json_text(figure->label), "size",
-                                              be_json_size(figure->size), "kind",
-                                              figure->break_even ? "break_even" : "time_ns",
-                                              "before", value_to_json(figure->value), "after",
-                                              value_to_json(change->after->value), "ratio",
-                                              value_to_json(change->ratio), "moved", change->moved,
-                                              "disturbed", !change->judged));
+        const be_sense sense = figure->sense;
+        const be_interval ratio = be_has_ratio(change) ? change->ratio : be_exactly(NAN);
+        json_array_append_new(
+            rows,
+            json_pack("{so so so ss so so so sb sb}", "experiment",
+                      be_json_text(figure->experiment), "label", be_json_text(figure->label),
+                      "size", be_json_size(figure->size), "kind",
+                      figure->break_even ? "break_even"
+                      : sense == BE_TIME ? "time_ns"
+                                         : "metric",
+                      "before", value_to_json(be_values_of(sense, figure->value)), "after",
+                      value_to_json(be_values_of(sense, change->after->value)), "ratio",
+                      value_to_json(ratio), "moved", change->moved, "disturbed", !change->judged));
     }
     return json_pack("{so so sI sI so}", "before", be_json_text(contrast->before->name.text),
                      "after", be_json_text(contrast->after->name.text), "moved",

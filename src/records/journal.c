@@ -8,7 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LINE_FLAGS = JSON_COMPACT | JSON_REAL_PRECISION(6) };
+/* Six digits are plenty for a time, but a metric keeps all that were printed. */
+static char *text_of(const json_t *line) {
+    const int digits = json_object_get(line, "metric") ? 15 : 6;
+    return json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(digits));
+}
 
 static be_path previous_path(const char *folder) {
     return be_pathf("%s/" BE_PREVIOUS_FILE, folder);
@@ -19,7 +23,7 @@ static be_status cannot_write(const be_journal *journal, be_error *error) {
 }
 
 static be_status write_line(be_journal *journal, const json_t *line, be_error *error) {
-    char *text = json_dumps(line, LINE_FLAGS);
+    char *text = text_of(line);
     if (!text)
         return BE_NO_MEMORY(error);
     const off_t end = lseek(journal->file, 0, SEEK_END);
@@ -190,7 +194,7 @@ be_status be_journal_withdraw(be_journal *journal, const be_measurement *m, be_e
 }
 
 static void print_line(FILE *out, const json_t *line) {
-    char *text = json_dumps(line, LINE_FLAGS);
+    char *text = text_of(line);
     if (text)
         fprintf(out, "%s\n", text);
     free(text);

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const be_phase_names[BE_PHASES] = {
@@ -78,6 +79,11 @@ json_t *be_measurement_to_json(const be_measurement *m) {
         json_object_update_new(json,
                                json_pack("{si sf sf}", "callers", (int)m->callers, "call_median_ns",
                                          m->call_median_ns, "p99_ns", m->call_p99_ns));
+    if (m->output)
+        json_object_update_new(json,
+                               json_pack("{so sb}", "output",
+                                         json_sprintf("%016llx", (unsigned long long)m->output),
+                                         "output_varies", m->output_varies));
     if (m->effort.own_ns > 0)
         json_object_set_new(json, "effort_ns",
                             json_pack("[ffff]", m->effort.own_ns, m->effort.setup_ns,
@@ -136,6 +142,8 @@ be_status be_measurement_from_json(json_t *json, be_measurement *m, be_error *er
                           .gpu_share = fmin(fmax(be_json_number_at(json, "gpu_share"), 0), 1),
                           .queues = (unsigned)fmin(time_at(json, "max_connections"), INT16_MAX),
                           .gap_ns = time_at(json, "gap_ns"),
+                          .output = strtoull(be_json_string_at(json, "output"), NULL, 16),
+                          .output_varies = json_is_true(json_object_get(json, "output_varies")),
                           .effort = effort_at(json, 0),
                           .first_effort = effort_at(json, 2),
                           .callers = (unsigned)fmin(time_at(json, "callers"), INT16_MAX),

@@ -52,6 +52,8 @@ typedef struct be_measurement {
     double gpu_share;     /* of that work */
     unsigned queues;      /* the hardware's, that its streams shared; 0 if unknown */
     double gap_ns;        /* before each call */
+    uint64_t output;      /* the digest of what a command's first run printed; 0 if unknown */
+    bool output_varies;   /* between its runs */
     /* If callers were asked for. A sample is then the mean time of a call among so many at once. */
     unsigned callers;
     double call_median_ns, call_p99_ns;
@@ -71,7 +73,7 @@ bool be_same_measurement(const be_measurement *a, const be_measurement *b);
 
 /* The CPU time of one call; 0 if unknown. */
 static inline double be_cpu_ns(const be_measurement *m) {
-    return m->samples.busy_cpus * m->time.median;
+    return m->samples.sense == BE_TIME ? m->samples.busy_cpus * m->time.median : 0;
 }
 
 /* Of all its callers together. */

@@ -1,6 +1,7 @@
 #include "records/results.h"
 
 #include "records/level.h"
+#include "records/upgrade.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -168,6 +169,7 @@ static be_status add_samples(be_results *results, bool fresh, json_t *line, be_e
         keep_typical_phases(whole, &m.phases);
         whole->placed &= m.placed;
         whole->effort = m.effort;
+        whole->output_varies |= whole->output != m.output;
         return BE_OK;
     }
     return be_results_append(results, m, fresh, error);
@@ -198,6 +200,8 @@ static be_status add_record(be_results *results, json_t *line, be_error *error) 
         return BE_FAIL(error, BE_FAILED, "no experiment has begun before this line");
     be_study *study = &results->studies[results->count - 1];
     const bool fresh = is_fresh(study, line);
+    if (be_json_number_at(results->header, "version") < 3)
+        be_upgrade_line(line, study->facts);
     if (strcmp(type, fresh ? "fresh_measurement" : "measurement") == 0)
         return add_measurement(results, fresh, line, error);
     if (strcmp(type, "visit") == 0)

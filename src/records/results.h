@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 #define BE_RESULTS_FORMAT "breakeven-results"
-#define BE_RESULTS_VERSION 2
+#define BE_RESULTS_VERSION 3
 #define BE_RESULTS_FILE "results.jsonl"
 #define BE_PREVIOUS_FILE "results.previous.jsonl"
 

@@ -105,6 +105,23 @@ be_interval be_samples_time(const be_samples *samples) {
                : time;
 }
 
+/* Each run of a command is a process. */
+be_interval be_samples_figure(const be_samples *samples) {
+    if (samples->sense == BE_TIME)
+        return be_samples_time(samples);
+    double values[BE_MAX_SAMPLES];
+    for (size_t i = 0; i < samples->count; i++)
+        values[i] = be_value_of(samples->sense, samples->ns[i]);
+    return be_median(values, samples->count);
+}
+
+bool be_is_exact(const be_samples *samples) {
+    for (size_t i = 1; i < samples->count; i++)
+        if (samples->ns[i] != samples->ns[0])
+            return false;
+    return samples->count > 1;
+}
+
 /* A run that an earlier release began, and this one resumed, has cycles for only some samples. */
 static bool has_cycles(const be_samples *samples) {
     for (size_t i = 0; i < samples->count; i++)
@@ -150,29 +167,35 @@ void be_samples_append(be_samples *samples, const be_samples *more) {
 }
 
 json_t *be_samples_to_json(const be_samples *samples) {
+    const bool metric = samples->sense != BE_TIME;
     json_t *times = json_array(), *flagged = json_array(), *processes = json_array(),
            *cycles = has_cycles(samples) ? json_array() : NULL;
     for (size_t i = 0; i < samples->count; i++) {
-        json_array_append_new(times, json_real(BE_MAX(samples->ns[i], shortest_ns)));
+        json_array_append_new(times, json_real(metric ? be_value_of(samples->sense, samples->ns[i])
+                                                      : BE_MAX(samples->ns[i], shortest_ns)));
         json_array_append_new(processes, json_integer(samples->process[i]));
         if (cycles)
             json_array_append_new(cycles, json_real(samples->cycle_ns[i]));
         if (samples->flagged[i])
             json_array_append_new(flagged, json_integer((json_int_t)i));
     }
-    const be_interval time = be_samples_time(samples);
+    const be_interval time = be_samples_figure(samples);
     be_speeds speeds;
-    json_t *two = be_two_speeds(samples, &speeds)
+    json_t *two = !metric && be_two_speeds(samples, &speeds)
                       ? json_pack("{sf sf sf}", "fast_ns", speeds.fast_ns, "slow_ns",
                                   speeds.slow_ns, "slow_share", speeds.slow_share)
                       : NULL;
-    return json_pack(
+    json_t *json = json_pack(
         "{sf sf sf so* so sI ss si so so so so* so*}", "median_ns", time.median, "low_ns", time.low,
         "high_ns", time.high, "two_speeds", two, "cpu_ns",
-        be_json_number(samples->busy_cpus > 0 ? samples->busy_cpus * time.median : NAN), "batch",
-        (json_int_t)samples->batch, "stop", be_stop_names[samples->stop], "processes",
+        be_json_number(!metric && samples->busy_cpus > 0 ? samples->busy_cpus * time.median : NAN),
+        "batch", (json_int_t)samples->batch, "stop", be_stop_names[samples->stop], "processes",
         (int)be_process_count(samples), "flagged", flagged, "samples_ns", times, "sample_processes",
         processes, "cycles_ns", cycles, "searched", samples->searched ? json_true() : NULL);
+    if (metric)
+        json_object_update_new(json, json_pack("{ss sf}", "metric", be_sense_names[samples->sense],
+                                               "busy_cpus", samples->busy_cpus));
+    return json;
 }
 
 /* Version 1 names no processes, since it had one, and that took all its samples at once. */
@@ -185,11 +208,19 @@ be_status be_samples_from_json(const json_t *json, be_samples *samples, be_error
     if (samples->count < least || samples->count > BE_MAX_SAMPLES)
         return BE_FAIL(error, BE_FAILED, "\"samples_ns\" must hold %zu to %d numbers", least,
                        BE_MAX_SAMPLES);
+    unsigned sense = BE_TIME;
+    if (json_object_get(json, "metric"))
+        BE_TRY(be_json_word(json, "metric", be_sense_names, BE_SENSES, &sense, error));
+    samples->sense = sense;
     for (size_t i = 0; i < samples->count; i++) {
         const json_int_t process = json_integer_value(json_array_get(processes, i));
-        samples->ns[i] = json_number_value(json_array_get(times, i));
-        if (samples->ns[i] < shortest_ns || samples->ns[i] > longest_ns)
-            return BE_FAIL(error, BE_FAILED, "sample %zu is not a time in nanoseconds", i + 1);
+        const double value = json_number_value(json_array_get(times, i));
+        if (sense == BE_TIME
+                ? value < shortest_ns || value > longest_ns
+                : !json_is_number(json_array_get(times, i)) || !be_is_metric_value(value))
+            return BE_FAIL(error, BE_FAILED, "sample %zu is not %s", i + 1,
+                           sense == BE_TIME ? "a time in nanoseconds" : "a metric's value");
+        samples->ns[i] = be_cost_of(sense, value);
         if (process < (i ? samples->process[i - 1] : 0) || process > BE_MAX_PROCESS)
             return BE_FAIL(error, BE_FAILED, "the process of sample %zu is out of order", i + 1);
         samples->process[i] = (uint16_t)process;
@@ -204,6 +235,8 @@ be_status be_samples_from_json(const json_t *json, be_samples *samples, be_error
     BE_TRY(be_json_word(json, "stop", be_stop_names, BE_STOPS, &stop, error));
     samples->stop = stop;
     samples->searched = json_is_true(json_object_get(json, "searched"));
-    samples->busy_cpus = be_json_number_at(json, "cpu_ns") / be_samples_time(samples).median;
+    samples->busy_cpus = sense == BE_TIME
+                             ? be_json_number_at(json, "cpu_ns") / be_samples_time(samples).median
+                             : be_json_number_at(json, "busy_cpus");
     return be_json_count(json, "batch", BE_MAX_SIZE, &samples->batch, error);
 }

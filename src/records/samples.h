@@ -3,7 +3,7 @@
 #define BE_RECORDS_SAMPLES_H
 
 #include "base/json.h"
-#include "base/median.h"
+#include "records/figure.h"
 
 enum {
     BE_LEAST_PROCESSES = 5, /* with fewer, an interval says little about the next run */
@@ -23,6 +23,7 @@ typedef struct be_samples {
     double busy_cpus; /* CPU time, a gap's included, over the calls' time; 0 if unknown */
     be_stop stop;     /* in the last process */
     bool searched;    /* the search chose how many processes it got, which may be only one */
+    be_sense sense;   /* unless it is BE_TIME, `ns` holds the costs of a metric */
     float cycle_ns[BE_MAX_SAMPLES]; /* fresh only: with the caller's writing and reading */
 } be_samples;
 
@@ -46,7 +47,13 @@ static inline bool be_is_replicated(const be_samples *samples) {
 /* The median of the processes' medians, with its 95% interval. That takes in both of two speeds. */
 be_interval be_samples_time(const be_samples *samples);
 
-/* The same for whole cycles, if it has any. */
+/* The same as users see it: a time, or a metric as it was printed. */
+be_interval be_samples_figure(const be_samples *samples);
+
+/* Whether several samples were taken, and all are equal, as those of a count are. */
+bool be_is_exact(const be_samples *samples);
+
+/* The time of whole cycles, if it has any. */
 be_interval be_samples_cycle(const be_samples *samples);
 
 /* a over b, in each round that they share. With `cycles`, whole cycles where both have them. */

@@ -95,7 +95,7 @@ be_text be_space_label(const json_t *space, size_t combination) {
             be_text_add(&label, "%s%s %.*s", knob ? ", " : "", value,
                         (int)strlen(name) - (strcmp(value, "1") == 0), name);
         else
-            be_text_add(&label, "%s%s=%s", knob ? ", " : "", name, value);
+            be_text_add(&label, "%s%s=%s", knob ? ", " : "", name, be_visible(value).text);
     }
     return label;
 }

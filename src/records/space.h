@@ -21,9 +21,6 @@ enum { BE_SEARCH_RACE = 1, BE_CONFIRMING_RACE, BE_FIRST_SIZE_RACE };
 #define BE_STREAMS_KNOB "streams"
 #define BE_SIZE_KNOB "size"
 
-/* A figure that is better when higher is stored as this over it, so that less is always better. */
-#define BE_RATE_SCALE 1e9
-
 /* 0 if a knob has no values; at most BE_MOST_COMBINATIONS + 1. */
 size_t be_space_count(const json_t *space);
 
@@ -50,7 +47,7 @@ bool be_space_has_knobs(const json_t *space);
 /* Its counts, which are 0 where they are not varied. */
 be_config be_space_config(const json_t *space, size_t combination);
 
-/* "4 threads, tile=32" */
+/* "4 threads, tile=32", with no control characters. */
 be_text be_space_label(const json_t *space, size_t combination);
 
 /* {NAME: value}, with numbers for values that are plain whole ones. */

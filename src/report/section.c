@@ -65,6 +65,10 @@ be_text be_format_time(be_interval time) {
                     be_format_ns(time.high).text);
 }
 
+be_text be_format_figure(be_sense sense, double value) {
+    return sense == BE_TIME ? be_format_ns(value) : be_textf("%.15g", value);
+}
+
 be_text be_format_speeds(const be_samples *samples) {
     be_speeds speeds;
     return be_two_speeds(samples, &speeds)

@@ -70,6 +70,9 @@ void be_row(json_t *rows, const char *format, ...) BE_PRINTF(2);
 /* "1.2 µs (1.19 µs–1.25 µs)" */
 be_text be_format_time(be_interval time);
 
+/* A time with its unit, or a metric with the digits that were printed. */
+be_text be_format_figure(be_sense sense, double value);
+
 /* "200 ns, and 600 ns in 40% of the samples"; empty unless they have two speeds. */
 be_text be_format_speeds(const be_samples *samples);
 

@@ -3,6 +3,9 @@
 #include "stats/duels.h"
 #include "stats/ranges.h"
 
+/* A second thread that does anything adds more than this to the busy CPUs. */
+static const double least_added_cpus = 0.25;
+
 static const be_measurement *recommend(const be_study *study, int race) {
     be_timing timings[BE_MOST_COMBINATIONS];
     size_t count = 0;
@@ -36,6 +39,13 @@ size_t be_mark_finalists(const be_study *study, bool *finalists) {
     return count;
 }
 
+bool be_is_won_clearly(const be_study *study) {
+    const be_measurement *first = next_best(study, NULL),
+                         *second = first ? next_best(study, first) : NULL;
+    return !second || second->level_ns > be_allowance(1) * first->level_ns ||
+           (be_is_exact(&first->samples) && be_is_exact(&second->samples));
+}
+
 const be_measurement *be_winner(const be_study *study) {
     const be_measurement *confirmed = recommend(study, BE_CONFIRMING_RACE);
     return confirmed ? confirmed : recommend(study, BE_SEARCH_RACE);
@@ -44,6 +54,40 @@ const be_measurement *be_winner(const be_study *study) {
 bool be_ties_with(const be_measurement *winner, const be_measurement *other) {
     const be_interval ratio = be_duel_of(winner, other).ratio;
     return be_is_no_worse(ratio) || be_outcome_of(ratio) != BE_SLOWER;
+}
+
+bool be_has_knobs_of(const json_t *space, const be_measurement *m, const be_measurement *winner) {
+    return m->race == BE_SEARCH_RACE && m->config.threads &&
+           (!be_space_has_knobs(space) ||
+            be_space_distance(space, (size_t)m->number, (size_t)winner->number) ==
+                (size_t)(m->config.threads != winner->config.threads) +
+                    (m->config.streams != winner->config.streams));
+}
+
+/* Between figures that never vary, any difference is real. Few runs tie with anything. */
+static bool are_alike(const be_measurement *a, const be_measurement *b) {
+    if (fabs(a->samples.busy_cpus - b->samples.busy_cpus) > least_added_cpus)
+        return false;
+    if (be_is_exact(&a->samples) && be_is_exact(&b->samples))
+        return a->time.median == b->time.median;
+    const be_duel duel = be_duel_of(a, b);
+    return be_outcome_by(be_exactly(a->level_ns / b->level_ns), BE_LEAST_EFFECT) == BE_TIED ||
+           (duel.processes >= BE_MIN_SAMPLES && be_outcome_of(duel.ratio) == BE_TIED);
+}
+
+bool be_ignores_threads(const be_study *study, const json_t *space, const be_measurement *winner) {
+    const be_measurement *searched = be_race_find(study, BE_SEARCH_RACE, winner->number);
+    bool tried = false;
+    BE_EACH_MEASUREMENT(m, study) {
+        if (!searched || m == searched || !be_has_knobs_of(space, m, winner) ||
+            m->config.streams != winner->config.streams)
+            continue;
+        const be_measurement *beside = be_race_find(study, winner->race, m->number);
+        if (!(beside ? are_alike(winner, beside) : are_alike(searched, m)))
+            return false;
+        tried = true;
+    }
+    return tried;
 }
 
 double be_least_in_search(const be_study *study, int number) {

@@ -1,15 +1,13 @@
 #!/usr/bin/env bash
 # tune -- COMMAND. Where a verdict is tested, the figures come from --metric, and so from no clock.
 # shellcheck disable=SC2016 # the commands' own shells expand what is in single quotes
-source tests/cli/lib.sh
-
-tune() { expect "${status:-0}" breakeven tune --budget 1ms --allow-noise --out run "$@"; }
+source tests/cli/programs.sh
 
 test_a_command_is_raced_without_a_shell() {
     expect 0 breakeven tune --threads 1,3 --streams 2 --budget 1ms --allow-noise --json -- \
         sh -c 'echo "$OMP_NUM_THREADS $*" >>seen' sh '-j{threads}' '{streams}' '$(touch ran); *'
     diff <(sort -u seen) <(printf '%s\n' '1 -j1 2 $(touch ran); *' '3 -j3 2 $(touch ran); *')
-    holds '(.threads == 1 or .threads == 3) and .streams == 2 and has("serial_fraction")'
+    holds '[.measurements[] | [.threads, .streams]] == [[1, 2], [3, 2]]'
 }
 
 test_a_command_that_fails_or_hangs_is_never_recommended() {
@@ -75,10 +73,10 @@ test_a_tuning_is_resumed_and_compared() {
     expect 0 breakeven "${command[@]}"
     holds '.complete and .best.a == 9 and (.measurements | length) == 200'
     (($(wc -l <runs) < 300))
-    mv run before
+    keep_as before
     tune "${knobs[@]}" -- sh -c "${cost/50/100}" sh '{a}' '{b}'
-    sed -i -E 's/"flagged": ?\[[0-9, ]*\]/"flagged":[]/' {before,run}/results.jsonl # this machine may be busy
-    expect 1 breakeven compare before run --fail-above 20% --json
+    keep_as after
+    expect 1 breakeven compare before after --fail-above 20% --json
     holds 'any(.comparisons[0].rows[]; .moved and .ratio.value == 2 and (.label | contains("a=9, b=8")))'
 }
 
@@ -107,16 +105,6 @@ test_values_stay_text_and_other_braces_pass() {
     diff <(LC_ALL=C sort -u seen) <(printf '%s|own|{a,b}{}\n' '<i>"`touch ran`|'{dynamic\,4,unset} 'a b;*|'{dynamic\,4,unset})
     [[ ! -e ran && ! -e run/ran ]]
     lacks run/report.html '<i>"'
-}
-
-test_a_metric_that_is_not_there_shows_the_end_of_the_output() {
-    status=1 tune --metric 'rate ([0-9]+)' -- sh -c 'echo >>runs; seq 5000; echo "Rate: 7"'
-    has err "4999|5000|Rate: 7"
-    [[ $(wc -l <runs) == 1 ]]
-    status=1 tune --metric 'n=([0-9,]+)' -- echo n=1,500
-    has err "'1,500', which is not a plain number"
-    tune --threads 1 --metric 't=([0-9.e-]+)$' --json -- sh -c 'printf "t=9\r\nt=2.5e-3" >&2'
-    holds '.measurements[0].median == 0.0025'
 }
 
 # 1000 + n / 2 passes n at 2000.
@@ -165,7 +153,7 @@ SH
     MKL_NUM_THREADS=9 OMP_THREAD_LIMIT=1 tune --threads 3 -- ./look
     [[ $(sort -u seen) == "3 3 3 3 3 no" && $(sort -u blocked) == $(grep SigBlk /proc/self/status) ]]
     has out "it left processes running"
-    has out "run it as: env -u OMP_THREAD_LIMIT OMP_NUM_THREADS=3 OPENBLAS_NUM_THREADS=3 MKL_NUM_THREADS=3"
+    has out "run it as: env -u OMP_THREAD_LIMIT OMP_NUM_THREADS=3 OPENBLAS_NUM_THREADS=3"
     while read -r pid; do is_gone "$pid"; done <pids
 }
 
@@ -179,6 +167,127 @@ test_nothing_outlives_a_tuning_that_is_killed() {
 test_a_combination_that_hangs_is_left_out_without_a_timeout() {
     tune --knob pause=0,600 --json -- sleep '{pause}'
     holds '.best.pause == 0 and .notes[0].what == "pause=600" and (.notes[0].why | contains("hangs"))'
+    holds '.effects.pause == null and any(.summary[]; contains("cannot be judged"))'
+}
+
+test_nothing_outlives_a_process_group_that_is_killed() {
+    setsid "$BUILD/breakeven" tune --out run --setup 'sleep 600 & echo $! >server' -- \
+        sh -c 'sleep 600 & echo $! >pid; wait' >out 2>err &
+    soon test -s pid
+    kill -KILL -- "-$!"
+    is_gone "$(cat pid)"
+    is_gone "$(cat server)"
+}
+
+test_no_run_starts_while_the_tuning_is_stopped() {
+    "$BUILD/breakeven" tune --out run --threads 1 --allow-noise -- \
+        sh -c 'echo >>runs; until [ -e go ]; do sleep 0.01; done' >out 2>err &
+    soon test -s runs
+    kill -STOP $!
+    soon grep -q '^State:.T' "/proc/$!/status"
+    touch go
+    sleep 0.3
+    cp runs seen
+    kill -CONT $!
+    wait $!
+    [[ $(wc -l <seen) == 1 && $(wc -l <runs) -gt 6 ]]
+}
+
+test_a_count_that_is_ignored_gets_no_advice() {
+    tune --threads 1,2,4 --metric '[0-9]+' --json -- sh -c 'sleep 0.02; echo 7'
+    holds '.ignores_threads and .threads == null and .best.threads == null and .best_command == null'
+    holds 'any(.summary[]; contains("changes nothing")) and all(.summary[]; startswith("use") | not)'
+    tune --threads 1,2 --knob k=5,3 --metric '[0-9]+' --json -- sh -c 'sleep 0.02; echo {k}'
+    holds '.best == {threads: null, k: 3} and (.summary[0] | startswith("use k=3,"))'
+    tune --threads 1,2 --metric '[0-9]+' --json -- sh -c 'echo $((1000 + 600 / {threads}))'
+    holds '.threads == 2 and (.ignores_threads | not) and (.serial_fraction * 1600 | round) == 1000'
+}
+
+test_where_leaves_combinations_out() {
+    tune --knob tile=16:128 --knob unroll=1,2,4 --where 'tile*unroll <= 128' --where 'tile != 128' \
+        --metric '[0-9]+' --higher --json -- sh -c 'echo {tile} {unroll} >>seen; echo $(({tile} * {unroll} + {tile}))'
+    holds '.best == {tile: 64, unroll: 2} and (.measurements | length) == 8 and .notes == []'
+    awk '$1 * $2 > 128 || $1 == 128 { exit 1 }' seen
+    refuses 2 "'tiel' is no number" tune --knob tile=1,2 --where 'tiel < 2' -- true '{tile}'
+}
+
+test_a_setting_with_other_output_cannot_win() {
+    local wrong=(--knob "k=30,20,10" --metric 'cost ([0-9]+)' --json -- sh -c 'echo "sum $(({k} == 10)), cost {k}"')
+    tune --same-output "${wrong[@]}"
+    holds '.best.k == 20 and [.notes[] | [.what, .why]] == [["k=10", "its output differs from that of k=30"]]'
+    tune "${wrong[@]}"
+    holds '.best.k == 10 and ([.summary[] | select(contains("output differs"))] | length) == 1'
+    local varying=(--knob "k=30,20" --metric 'cost ([0-9]+)' --json -- sh -c 'echo "pid $$, cost {k}"')
+    tune "${varying[@]}"
+    holds '.best.k == 20 and all(.summary[]; contains("output differs") | not)'
+    status=1 tune --same-output "${varying[@]}"
+    has err "the output of k=30 differs between its own runs"
+    holds '.best == null'
+    tune --same-output --sizes 10,100,1000 --knob k=30,20,10 --metric 'cost ([0-9]+)' --json -- \
+        sh -c 'echo "sum $(({size} + ({k} == 10 && {size} == 10))), cost $(({k} * {size}))"'
+    holds '.best.k == 20 and all(.ranges[]; .values.k == 20) and (.best_command | contains("20 *"))'
+}
+
+test_setup_runs_once_for_each_setting_and_cleanup_after_each_run() {
+    tune --knob k=7,5,9 --setup 'echo {k} | tee built >>log' --prepare 'echo before >>log' --cleanup 'echo after >>log' \
+        --metric '[0-9]+' --json -- sh -c 'echo run >>log; cat built'
+    holds '.best.k == 5 and all(.measurements[]; .low == .values.k and .high == .values.k and .runs == 6)'
+    [[ $(grep '[0-9]' log | sort | xargs) == "5 5 7 9" ]] # once more for the line to paste
+    [[ $(grep -v '[0-9]' log | paste - - - | sort -u | xargs) == "before run after" ]]
+    status=1 tune --threads 1 --cleanup 'touch cleaned' -- false
+    [[ -e cleaned ]]
+    status=1 tune --knob k=0,1 --setup 'exit {k}' --json -- true
+    has err "k=1: --setup: it ended with exit status 1"
+    holds '.best.k == 0'
+}
+
+# The server becomes a daemon only after its step has ended, and prints more than a pipe holds.
+test_a_server_lives_through_the_runs_that_it_serves() {
+    cat >serve <<'SH'
+rm -f server
+(sleep 0.05; setsid sh -c 'head -c 3000000 /dev/zero && echo $$ $K | tee -a all >server && exec sleep 600' &) &
+SH
+    local step pid
+    for step in --setup --prepare; do
+        tune --env K=1,2 $step 'sh serve' --timeout 20s -- \
+            sh -c 'until [ -s server ]; do sleep 0.01; done; read -r pid k <server; kill -0 $pid && [ $k = $K ]'
+        lacks out "left processes"
+        while read -r pid _; do is_gone "$pid"; done <all
+    done
+}
+
+test_other_statuses_can_be_accepted() {
+    tune --knob k=0,1 --ok-status 0,1 --json -- sh -c 'exit {k}'
+    holds '.notes == [] and .best_command != null'
+    status=1 tune --knob k=1,2 --ok-status 0,1 -- sh -c 'exit {k}'
+    has err "k=2: it ended with exit status 2"
+}
+
+test_a_colon_is_escaped_or_its_list_is_shown() {
+    tune --knob 'r=4\:3,1\:2,0\:3' --json -- true '{r}'
+    holds '[.measurements[].values.r] | sort == ["0:3", "1:2", "4:3"]'
+    lacks err "has the values"
+    tune --knob r=4:3,1:2 -- true '{r}'
+    has err "r has the values 4:3, 1, 2."
+}
+
+test_control_characters_never_reach_the_terminal() {
+    local command=(--knob $'k=a\e[31m\tb\x7f\xc2\x9b,c\nd' -- sh -c 'printf "\033]0;x\007\177\302\233" >&2; [ "$1" != "$(printf "c\nd")" ]' sh '{k}')
+    status=1 tune "${command[@]}"
+    has out 'use k=a\x1b[31m\tb\x7f\x9b,'
+    cat out err >all
+    status=1 tune --json "${command[@]}"
+    holds '.best.k == "a\u001b[31m\tb\u007f\u009b"'
+    cat out err >>all
+    refuses 2 '\x1b' tune --threads $'\e[2J' -- true
+    LC_ALL=C expect 1 grep -P '[\x00-\x09\x0b-\x1f\x7f]|\xc2[\x80-\x9f]' all
+}
+
+test_the_help_has_a_group_for_each_job() {
+    expect 0 breakeven tune --help
+    sed -n '/^For workloads/,/^$/p' out >workloads
+    sed -n '/^For a command/,$p' out >commands
+    has workloads --check && lacks workloads --knob && has commands --where && lacks commands --profile
 }
 
 # Sleeping makes the verdicts the same on any machine: one region gains by its threads, and one loses.

@@ -204,6 +204,10 @@ test_check_reports_regret() {
     holds '.experiments[-1] | .kind == "check" and all(.sizes[]; .chosen == "spawn of 2" and .best != .chosen)'
     holds '.experiments[-1] | .regret.profile.geometric_mean > 10 * .regret.always_serial.geometric_mean'
     holds '.experiments[-1] | .regret.profile.worst / ([.sizes[] | .chosen_ns / .best_ns] | max) | . > 0.999 and . < 1.001'
+    local check=(tune reduce --check --quick --sizes 2:100 --budget 1s --no-gpu --profile p.json)
+    refuses 1 "over --fail-above 100%" "${check[@]}" --fail-above 100%
+    expect 0 breakeven "${check[@]}" --fail-above 90000000%
+    refuses 2 "is for --check" tune reduce --fail-above 20%
     budget=3s tune reduce --check --json
     holds '.experiments[-1].sizes | length > 3 and all(.size | . != 1 and . != 1000 and . != 100000)'
 }

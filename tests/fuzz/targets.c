@@ -11,6 +11,8 @@
 #include "report/sections/comparison.h"
 #include "runtime/profile/profile.h"
 #include "stats/advice.h"
+#include "subjects/command/output.h"
+#include "subjects/command/where.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -129,8 +131,26 @@ static bool profiles(const char *bytes, size_t count) {
     return accepted;
 }
 
-const fuzz_target fuzz_targets[] = {{"sizes", sizes},
-                                    {"numbers", numbers},
-                                    {"results", results},
-                                    {"profiles", profiles},
-                                    {NULL, NULL}};
+/* As a condition of --where, and as output in which a metric is sought. */
+static bool commands(const char *bytes, size_t count) {
+    char *text = strndup(bytes, count);
+    const be_program program = {.space = json_pack("[{ss s[ss]}]", "name", "a", "values", "1", "x"),
+                                .conditions = (const char *[]){text, NULL}};
+    const bool accepted = be_check_conditions(&program, &error) == BE_OK;
+    json_decref(program.space);
+    free(text);
+    static be_output output;
+    be_reading reading;
+    double value;
+    be_output_open(&output, "a? ?(-?[0-9.]*[a-z]?)", &error);
+    be_output_listen(&output).hear(&output, BE_STDOUT, bytes, count);
+    be_output_end(&output, 0, &reading);
+    be_output_close(&output);
+    if (be_metric_read(reading.figure.text, &value, &error) == BE_OK)
+        assert(be_cost_of(BE_LOWER, value) > 0);
+    return accepted;
+}
+
+const fuzz_target fuzz_targets[] = {{"sizes", sizes},       {"commands", commands},
+                                    {"numbers", numbers},   {"results", results},
+                                    {"profiles", profiles}, {NULL, NULL}};

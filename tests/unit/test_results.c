@@ -124,7 +124,7 @@ static void damage_is_named_with_its_line(void **state) {
     static const char *const cases[][2] = {
         {"", "is empty"},
         {"{}\n", "line 1: this is not the header"},
-        {"{\"format\":\"breakeven-results\",\"version\":3}\n", "newer release"},
+        {"{\"format\":\"breakeven-results\",\"version\":4}\n", "newer release"},
         {HEADER "{oops\n" BEGIN, "line 2: not valid JSON"},
         {HEADER "{\"type\":\"done\"}\n", "line 2: no experiment has begun"},
         {HEADER BEGIN "{\"type\":\"measurement\",\"size\":-1}\n", "line 3: \"size\""},
@@ -147,7 +147,7 @@ static void the_last_complete_run_outlives_unfinished_ones(void **state) {
         be_journal_close(&rival);
         if (run > 1)
             assert_near(be_read_number(previous.text,
-                                       "{\"format\":\"breakeven-results\",\"version\":2,\"seed\":"),
+                                       "{\"format\":\"breakeven-results\",\"version\":3,\"seed\":"),
                         1, 0);
         assert_ok(be_journal_add(&journal, "begin", json_pack("{ss}", "experiment", "x"), &error));
         /* Run 2 is cut off, and run 3 ends with nothing measured. */

@@ -57,7 +57,7 @@ static _Noreturn void be_the_child(const be_child *child, pid_t parent) {
 
 static void release(be_child *child) {
     munmap(child->mailbox, sizeof(mailbox) + child->reply_bytes);
-    if (child->command)
+    if (child->command && !child->lingers)
         be_pipes_close(&child->pipes, 0);
     child->pid = 0;
 }
@@ -159,7 +159,7 @@ static int await(const sigset_t *held, be_child *child, int states, int64_t dead
  * has to do, which a daemon leaves. A writer that neither reaches must not keep the pipes open for
  * ever. */
 static void end_command(be_child *child) {
-    child->left_processes = be_end_orphans();
+    child->left_processes = !child->lingers && be_end_orphans();
     for (int reads = 0; reads < 64 && be_pipes_read(&child->pipes, -1, 0); reads++)
         continue;
 }
@@ -176,7 +176,8 @@ static be_status outcome(const be_child *child, int how, be_error *error) {
                        callback.text, be_format_ns(callback_limit_ns(child)).text);
     if (child->hung)
         return BE_FAIL(error, BE_FAILED, "hung, and was stopped");
-    if (child->command && how == 0)
+    if (child->command && WIFEXITED(how) &&
+        (child->ok_statuses ? be_list_has(child->ok_statuses, WEXITSTATUS(how)) : how == 0))
         return BE_OK;
     const be_text said =
         child->command ? be_pipes_said(&child->pipes, BE_STDERR, false) : (be_text){""};
@@ -213,6 +214,7 @@ be_status be_child_finish(be_child *child, be_error *error) {
     kill(child->pid, SIGKILL);
     int how = 0;
     TEMP_FAILURE_RETRY(waitpid(child->pid, &how, 0));
+    child->exit_status = WEXITSTATUS(how);
     child->exit_ns = be_since_ns(child->mailbox->returned_ns);
     if (child->command)
         end_command(child);

@@ -3,6 +3,7 @@
 #ifndef BE_HARNESS_PROCESS_CHILD_H
 #define BE_HARNESS_PROCESS_CHILD_H
 
+#include "base/parse.h"
 #include "harness/process/pipes.h"
 #include "harness/process/watch.h"
 
@@ -19,6 +20,8 @@ typedef struct be_child {
     char *const *command;
     int input, output; /* a command's files; 0: none, and a pipe */
     be_pipes pipes;
+    const be_list *ok_statuses; /* a command's exit statuses that are no failure; NULL: only 0 */
+    bool lingers; /* what a command leaves running stays, and its pipes are left open for that */
     double timeout_ns;  /* 0: none */
     be_watch *watch;    /* optional. A failure then names the callback */
     double callback_ns; /* the longest that one of those may take; 0: BE_CALLBACK_TIMEOUT_NS */
@@ -32,6 +35,7 @@ typedef struct be_child {
     bool stuck;        /* out: a callback passed its limit */
     int interruption;  /* out: the signal that the caller has yet to raise, or 0 */
 
+    int exit_status;     /* out: a command's */
     bool left_processes; /* out: the command had started some that were still running */
 
     pid_t pid;

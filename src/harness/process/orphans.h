@@ -4,8 +4,15 @@
 
 #include <stdbool.h>
 
-/* If this process is a subreaper, ends and reaps all its children, and theirs in turn. So it must
- * have none of its own. Returns whether any was still running. */
+/* Makes them this process's children. It leaves its parent's process group, so that it lives to end
+ * them even if that group is killed, and it gets SIGTERM when its parent ends. */
+void be_adopt_orphans(void);
+
+/* After that, Ctrl-Z stops only the parent. This returns once the parent runs. */
+void be_pause_with_parent(void);
+
+/* If this process has adopted orphans, ends and reaps them, and their children in turn. They are
+ * its children in other sessions, as every command has its own. Returns whether any was running. */
 bool be_end_orphans(void);
 
 #endif

@@ -18,6 +18,10 @@ void be_write_csv_text(FILE *out, const char *text) {
     fputc('"', out);
 }
 
+static int digits_for(const json_t *measurement) {
+    return json_object_get(measurement, "metric") ? 15 : 7;
+}
+
 static void write_cells(FILE *out, const json_t *json, const char *const *keys, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const json_t *value = json_object_get(json, keys[i]);
@@ -29,7 +33,8 @@ static void write_cells(FILE *out, const json_t *json, const char *const *keys, 
         else if (json_is_boolean(value))
             fputs(json_is_true(value) ? "TRUE" : "FALSE", out);
         else if (json_is_number(value))
-            fprintf(out, json_is_integer(value) ? "%.0f" : "%.7g", json_number_value(value));
+            fprintf(out, json_is_integer(value) ? "%.*f" : "%.*g",
+                    json_is_integer(value) ? 0 : digits_for(json), json_number_value(value));
     }
 }
 
@@ -51,7 +56,8 @@ static void write_rows(FILE *out, const char *host, const be_study *study, const
         be_write_csv_text(out, study->name);
         write_cells(out, json, common_keys, BE_COUNT(common_keys));
         if (samples) {
-            fprintf(out, ",%zu,%.7g,%s,%u", row + 1, m->samples.ns[row],
+            fprintf(out, ",%zu,%.*g,%s,%u", row + 1, digits_for(json),
+                    be_value_of(m->samples.sense, m->samples.ns[row]),
                     m->samples.flagged[row] ? "TRUE" : "FALSE", m->samples.process[row]);
         } else {
             write_cells(out, json, summary_keys, BE_COUNT(summary_keys));
@@ -62,6 +68,7 @@ static void write_rows(FILE *out, const char *host, const be_study *study, const
         }
         fputc(',', out);
         be_write_csv_text(out, host);
+        write_cells(out, json, (const char *[]){"metric"}, 1);
         fputc('\n', out);
     }
     json_decref(json);
@@ -78,7 +85,7 @@ void be_write_csv(const be_results *results, bool samples, FILE *out) {
                   : ",one_off_ns,samples,flagged_samples,processes",
           out);
     write_cells(out, NULL, last_keys, samples ? 0 : BE_COUNT(last_keys));
-    fputs(",host\n", out);
+    fputs(",host,metric\n", out);
     const char *host = be_json_string_at(json_object_get(results->header, "machine"), "host");
     BE_EACH_STUDY(study, results) {
         BE_EACH_PATTERN(pattern, study) {

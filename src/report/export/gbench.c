@@ -23,9 +23,17 @@ static be_path name_of(const be_study *study, const be_measurement *m) {
     return m->size ? be_pathf("%s/%llu", name.text, (unsigned long long)m->size) : name;
 }
 
-/* Its tools divide by the CPU time, so the wall time stands in where none was measured. */
+/* Its tools judge times alone, so a metric stands in for one, and a rate for the time of one thing.
+ * This is its own inverse. */
+static double as_time_ns(const be_samples *samples, double value) {
+    return samples->sense == BE_HIGHER ? 1e9 / value : value;
+}
+
+/* Its tools divide by the CPU time, so the wall time stands in where none was measured. A metric is
+ * also a counter, as it was printed. */
 static void write_row(const writer *w, const char *aggregate, size_t index, double ns) {
-    const double cpu_ns = ns * w->m->samples.busy_cpus;
+    const be_samples *samples = &w->m->samples;
+    const double cpu_ns = samples->sense == BE_TIME ? ns * samples->busy_cpus : 0;
     fprintf(w->out,
             "%s\n    {\"name\": %s%s%s\", \"family_index\": %zu, \"per_family_instance_index\": 0, "
             "\"run_name\": %s\", \"repetitions\": %d, \"threads\": 1, ",
@@ -40,6 +48,8 @@ static void write_row(const writer *w, const char *aggregate, size_t index, doub
         fprintf(w->out,
                 "\"run_type\": \"iteration\", \"repetition_index\": %zu, \"iterations\": %llu, ",
                 index, (unsigned long long)w->m->samples.batch);
+    if (samples->sense != BE_TIME && (!aggregate || strcmp(aggregate, "median") == 0))
+        fprintf(w->out, "\"metric\": %.15g, ", as_time_ns(samples, ns));
     fprintf(w->out, "\"real_time\": %.9g, \"cpu_time\": %.9g, \"time_unit\": \"ns\"}", ns,
             isnormal(cpu_ns) && cpu_ns > 0 ? cpu_ns : ns);
 }
@@ -50,16 +60,17 @@ static void write_benchmark(const writer *w) {
     double times_ns[REPETITIONS], mean_ns = 0, squares = 0;
     for (size_t i = 0; i < REPETITIONS; i++) {
         const size_t from = be_share_begin(samples->count, REPETITIONS, i);
-        times_ns[i] =
+        const double cost =
             be_median(samples->ns + from, be_share_begin(samples->count, REPETITIONS, i + 1) - from)
                 .median;
+        times_ns[i] = as_time_ns(samples, be_value_of(samples->sense, cost));
         mean_ns += times_ns[i] / REPETITIONS;
         write_row(w, NULL, i, times_ns[i]);
     }
     for (size_t i = 0; i < REPETITIONS; i++)
         squares += pow(times_ns[i] - mean_ns, 2);
     write_row(w, "mean", 0, mean_ns);
-    write_row(w, "median", 0, w->m->time.median);
+    write_row(w, "median", 0, as_time_ns(samples, be_samples_figure(samples).median));
     write_row(w, "stddev", 0, fmax(1e-6, sqrt(squares / (REPETITIONS - 1))));
 }
 
@@ -72,6 +83,9 @@ static char *dumped(json_t *json) {
 static bool is_exported(const be_study *study, const be_measurement *m) {
     const bool extra = strcmp(study->kind, BE_PROGRAM_KIND) == 0 && m->race >= BE_FIRST_SIZE_RACE &&
                        m->stage != BE_STAGE_GRID;
+    for (size_t i = 0; i < m->samples.count; i++)
+        if (be_value_of(m->samples.sense, m->samples.ns[i]) <= 0)
+            return false;
     return m->samples.count >= REPETITIONS && !extra && (!m->config.executor || be_on_curve(m));
 }
 

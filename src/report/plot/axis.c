@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_STEPS = 75 }; /* of ticks, each way from 1 */
+
 void be_axis_cover(be_axis *axis, double value) {
     if (!isfinite(value) || (axis->scale != BE_SCALE_LINEAR && value <= 0))
         return;
@@ -35,8 +37,8 @@ static double tick_at(const be_axis *axis, int index) {
     if (axis->scale == BE_SCALE_DOUBLING)
         return ldexp(1, index);
     if (axis->scale == BE_SCALE_LINEAR) {
-        int step = -30;
-        while (step < 60 && round_number(step) * 7 < axis->max)
+        int step = -MOST_STEPS;
+        while (step < MOST_STEPS && round_number(step) * 7 < axis->max - axis->min)
             step++;
         return index * round_number(step);
     }
@@ -49,8 +51,8 @@ void be_axis_write(const be_axis *given, char name, FILE *script) {
     if (!axis.used)
         be_axis_cover(&axis, 1);
     if (axis.scale == BE_SCALE_LINEAR) {
-        axis.min = 0;
-        axis.max = axis.max > 0 ? axis.max * 1.04 : 1;
+        axis.min = fmin(axis.min * 1.04, 0);
+        axis.max = axis.max > 0 || axis.min < 0 ? fmax(axis.max * 1.04, 0) : 1;
     } else {
         const double air = fmax(pow(axis.max / axis.min, 0.025), axis.max < 3 * axis.min ? 1.5 : 1);
         axis.min /= air;
@@ -59,7 +61,7 @@ void be_axis_write(const be_axis *given, char name, FILE *script) {
     }
     fprintf(script, "set %crange [%.6e:%.6e]\nset %ctics (", name, axis.min, axis.max, name);
     const char *separator = "";
-    for (int index = -60; index <= 60; index++) {
+    for (int index = -MOST_STEPS; index <= MOST_STEPS; index++) {
         const double tick = tick_at(&axis, index);
         if (tick < axis.min || tick > axis.max)
             continue;

@@ -28,8 +28,8 @@ void be_lines_add_measured(be_lines *chart, const char *name, const char *colour
     series->disturbed[at] = disturbed;
     be_axis_cover(&chart->x, x);
     /* One wild sample may take a band off the plot, but not squash the curves. */
-    be_axis_cover(&chart->y, BE_MAX(y.low, y.median / 1.5));
-    be_axis_cover(&chart->y, BE_MIN(y.high, y.median * 1.5));
+    be_axis_cover(&chart->y, fmax(y.low, y.median - fabs(y.median) / 3));
+    be_axis_cover(&chart->y, fmin(y.high, y.median + fabs(y.median) / 2));
 }
 
 void be_lines_mark(be_lines *chart, be_mark mark) {

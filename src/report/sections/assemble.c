@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_SUBJECTS = 250 }; /* in bytes, after which the rest are only counted */
+
 /* The value under a key, which is made empty if it is new. */
 static json_t *entry(json_t *object, const char *key) {
     if (!json_object_get(object, key))
@@ -14,15 +16,19 @@ static json_t *entry(json_t *object, const char *key) {
 }
 
 /* Subjects are keys, and so are the places of each. */
-static be_text subjects_text(json_t *subjects) {
-    be_text text = {""};
+static be_path subjects_text(json_t *subjects) {
+    be_path text = {""};
     const char *what, *place;
     json_t *places, *unused;
+    size_t left = json_object_size(subjects);
     json_object_foreach(subjects, what, places) {
-        text = be_textf("%s%s%s", text.text, *text.text ? "; " : "", what);
+        if (strlen(text.text) > LONGEST_SUBJECTS)
+            return be_pathf("%s; and %zu more", text.text, left);
+        left--;
+        text = be_pathf("%s%s%s", text.text, *text.text ? "; " : "", what);
         const char *link = " in ";
         json_object_foreach(places, place, unused) {
-            text = be_textf("%s%s%s", text.text, link, place);
+            text = be_pathf("%s%s%s", text.text, link, place);
             link = ", ";
         }
     }

@@ -1,5 +1,6 @@
 #include "report/plot/lines.h"
 #include "report/sections/tuning.h"
+#include "stats/regret.h"
 
 #include <math.h>
 
@@ -13,17 +14,12 @@ static const struct {
     {"always GPU", "always_gpu", "gpu_ns", &be_executor_gpu},
 };
 
-static double ratio_in(const json_t *row, const char *key, const char *over) {
-    const double ratio = be_json_number_at(row, key) / be_json_number_at(row, over);
-    return ratio > 1e-9 && ratio < 1e15 ? ratio : 0;
-}
-
 /* The profile's line is drawn last, since the others often lie on it. */
 static void chart_regrets(const json_t *rows, be_lines *chart) {
     for (size_t rule = BE_COUNT(rules); rule-- > 0;) {
         const json_t *row;
         BE_JSON_EACH(row, rows) {
-            const double regret = ratio_in(row, rules[rule].time_key, "best_ns");
+            const double regret = be_ratio_in(row, rules[rule].time_key, "best_ns");
             if (regret > 0)
                 be_lines_add(chart, rules[rule].name, rules[rule].executor->colour,
                              be_json_number_at(row, "size"), be_exactly(regret));
@@ -32,28 +28,21 @@ static void chart_regrets(const json_t *rows, be_lines *chart) {
 }
 
 static void judge_rule(be_section *section, size_t rule, json_t *table, const be_lines *chart) {
-    double log_sum = 0, worst = 0, count = 0;
-    const json_t *row;
-    BE_JSON_EACH(row, json_object_get(section->study->facts, "check")) {
-        const double regret = ratio_in(row, rules[rule].time_key, "best_ns");
-        if (regret == 0)
-            continue;
-        log_sum += log(regret), worst = fmax(worst, regret), count++;
-    }
-    if (count == 0)
+    const be_regret regret =
+        be_regret_of(json_object_get(section->study->facts, "check"), rules[rule].time_key);
+    const double mean = regret.mean, worst = regret.worst;
+    if (regret.count == 0)
         return;
-    const double mean = exp(log_sum / count);
     be_row(table, "%s\t%s\t%s", rules[rule].name, be_format_number(mean).text,
            be_format_number(worst).text);
     json_object_set_new(json_object_get(section->findings, "regret"), rules[rule].key,
                         json_pack("{sf sf}", "geometric_mean", mean, "worst", worst));
     if (rule == 0)
         be_headline(section,
-                    "at %.0f sizes from %s to %s that tuning never saw, the picks take %.3f× the "
-                    "best time on "
-                    "average and %.2f× at worst",
-                    count, be_format_count(chart->x.min).text, be_format_count(chart->x.max).text,
-                    mean, worst);
+                    "at %zu sizes from %s to %s that tuning never saw, the picks take %.3f× the "
+                    "best time on average and %.2f× at worst",
+                    regret.count, be_format_count(chart->x.min).text,
+                    be_format_count(chart->x.max).text, mean, worst);
 }
 
 static void judge_predictions(be_section *section) {
@@ -69,7 +58,7 @@ static void judge_predictions(be_section *section) {
             be_format_ns(be_json_number_at(row, "predicted_ns")).text,
             be_format_ns(be_json_number_at(row, "chosen_ns")).text, be_json_string_at(row, "best"),
             be_format_ns(be_json_number_at(row, "best_ns")).text);
-        const double ratio = ratio_in(row, "predicted_ns", "chosen_ns");
+        const double ratio = be_ratio_in(row, "predicted_ns", "chosen_ns");
         if (ratio > 0 && count < BE_MAX_SAMPLES)
             errors[count++] = fabs(ratio - 1);
     }

@@ -6,7 +6,7 @@
 static be_text value_text(const be_figure *figure) {
     const be_interval value = figure->value;
     if (!figure->break_even)
-        return be_format_ns(value.median);
+        return be_format_figure(figure->sense, be_value_of(figure->sense, value.median));
     return be_textf("%s%s",
                     !isfinite(value.high) ? "not up to "
                     : value.low == 0      ? "by "
@@ -14,7 +14,10 @@ static be_text value_text(const be_figure *figure) {
                     be_format_count(value.median).text);
 }
 
-static be_text ratio_text(be_interval ratio) {
+static be_text ratio_text(const be_change *change) {
+    if (!be_has_ratio(change))
+        return (be_text){"–"};
+    const be_interval ratio = change->ratio;
     const be_text low = be_format_number(ratio.low), high = be_format_number(ratio.high);
     if (!isfinite(ratio.high))
         return ratio.low > 0 ? be_textf("at least %s×", low.text) : be_textf("unknown");
@@ -27,6 +30,8 @@ static const char *outcome(const be_change *change) {
     if (!change->moved)
         return change->judged ? "within drift" : "disturbed";
     const bool grown = change->ratio.low > 1;
+    if (change->before->sense != BE_TIME)
+        return grown ? "worse" : "better";
     return change->before->break_even ? (grown ? "later" : "earlier")
                                       : (grown ? "slower" : "faster");
 }
@@ -44,7 +49,7 @@ static void tabulate_changes(const be_contrast *contrast, bool moved_only, be_se
         if (change->moved || !moved_only)
             be_row(rows, "%s\t%s\t%s\t%s\t%s", be_figure_name(change->before).text,
                    value_text(change->before).text, value_text(change->after).text,
-                   ratio_text(change->ratio).text, outcome(change));
+                   ratio_text(change).text, outcome(change));
 }
 
 static void tabulate_differences(const be_comparison *all, be_section *section) {
@@ -88,7 +93,7 @@ static be_text summary(const be_contrast *contrast) {
         text = be_textf("%s (and %zu of %zu curves are missing)", text.text, contrast->lost_curves,
                         contrast->curves);
     return most ? be_textf("%s, most of all %s: %s", text.text, be_figure_name(most->before).text,
-                           ratio_text(most->ratio).text)
+                           ratio_text(most).text)
                 : text;
 }
 
@@ -158,6 +163,9 @@ size_t be_present_comparison(const be_comparison *all, be_section *section) {
     for (const be_group *group = all->groups; group < all->groups + all->group_count; group++)
         for (size_t i = 0; i < group->outlier_count; i++)
             tabulate_changes(&group->outliers[i], true, section);
+    if (*all->runs->metric.text)
+        be_headline(section, "the figures are those of %s, and a ratio above 1 is worse",
+                    all->runs->metric.text);
     be_remark(section, "the intervals allow for drift between runs, and hold for all rows together "
                        "95%% of the time");
     return brief;

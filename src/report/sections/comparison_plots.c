@@ -10,11 +10,15 @@ enum { MOST_CURVES = BE_MAX_SERIES / BE_MAX_SIDES, MOST_CHANGES = 40 };
 
 /* Long names may end alike, so those that are cut get their number. */
 static void plot_changes(const be_contrast *contrast, size_t number, be_section *section) {
-    be_rows chart = {.x = {.label = "after over before", .unit = BE_UNIT_TIMES}, .level = 1};
+    be_rows chart = {.x = {.label = contrast->count && contrast->changes->before->sense == BE_HIGHER
+                                        ? "before over after"
+                                        : "after over before",
+                           .unit = BE_UNIT_TIMES},
+                     .level = 1};
     for (int moved = 1; moved >= 0; moved--) {
         for (const be_change *c = contrast->changes; c < contrast->changes + contrast->count; c++) {
-            const bool shown =
-                c->judged && c->moved == moved && c->ratio.low > 0 && isfinite(c->ratio.high);
+            const bool shown = c->judged && c->moved == moved && be_has_ratio(c) &&
+                               c->ratio.low > 0 && isfinite(c->ratio.high);
             if (shown && chart.count < MOST_CHANGES)
                 be_rows_add(
                     &chart,

@@ -1,94 +1,19 @@
 #include "report/sections/program.h"
 
-#include "base/parse.h"
-#include "report/plot/lines.h"
 #include "report/sections/program_figures.h"
 #include "report/sections/program_knobs.h"
 #include "report/sections/program_regions.h"
+#include "report/sections/program_scaling.h"
 #include "report/sections/program_sizes.h"
-#include "runtime/label.h"
-#include "stats/model.h"
+#include "report/sections/program_warnings.h"
 #include "stats/winner.h"
 
 #include <stdlib.h>
 
 enum { MOST_ROWS = 15 };
 
-/* Whether it has the winner's knobs, whatever its counts. */
-static bool is_kin(const be_study *study, const be_measurement *m, const be_measurement *winner) {
-    const json_t *space = be_program_space(study);
-    return m->race == BE_SEARCH_RACE && m->config.threads &&
-           (!be_space_has_knobs(space) ||
-            be_space_distance(space, (size_t)m->number, (size_t)winner->number) ==
-                (size_t)(m->config.threads != winner->config.threads) +
-                    (m->config.streams != winner->config.streams));
-}
-
-/* Amdahl's law is the cost model in 1 / threads: a serial part, and one that the threads divide. */
-static void fit_amdahl(be_section *section, const be_measurement *winner, be_lines *chart) {
-    double inverses[BE_MAX_SAMPLES], times_ns[BE_MAX_SAMPLES], busiest = 0;
-    size_t count = 0;
-    BE_EACH_MEASUREMENT(m, section->study) {
-        if (is_kin(section->study, m, winner) && m->config.streams == winner->config.streams &&
-            count < BE_MAX_SAMPLES) {
-            inverses[count] = 1.0 / m->config.threads;
-            times_ns[count++] = m->time.median;
-            busiest = fmax(busiest, m->samples.busy_cpus);
-        }
-    }
-    if (count < 2)
-        return;
-    const be_model fit = be_model_fit(inverses, times_ns, count);
-    for (size_t i = 0; i < count; i++)
-        be_lines_add(chart, "Amdahl's law, fitted", be_executor_auto.colour, 1 / inverses[i],
-                     be_program_figure(section->study,
-                                       be_exactly(fit.overhead_ns + fit.item_ns * inverses[i])));
-    const double serial = fit.overhead_ns / (fit.overhead_ns + fit.item_ns);
-    be_headline(section, "by Amdahl's law %.0f%% of it is serial (%s)", 100 * serial,
-                count == 2
-                    ? "from two counts, which cannot test the fit"
-                    : be_textf("the fit is off by up to %.0f%%", 100 * fit.worst_error).text);
-    if (serial > 0.9 && busiest > 0.5 && busiest < 1.1)
-        be_remark(section, "it never used more than one CPU. If it takes its thread count as an "
-                           "option, write {threads} there");
-    json_object_update_new(section->findings, json_pack("{sf sf}", "serial_fraction", serial,
-                                                        "fit_worst_error", fit.worst_error));
-}
-
-static void plot_scaling(be_section *section, const be_measurement *winner, bool advises) {
-    const be_study *study = section->study;
-    const char *colour = be_executor_pool.colour;
-    be_lines chart = {.x = {.label = "threads", .scale = BE_SCALE_DOUBLING},
-                      .y = be_program_axis(study, BE_SCALE_LINEAR)};
-    /* They were recorded in the shuffled order of the first round. */
-    for (int number = 0; number < BE_MAX_LIST * BE_MAX_STREAMS; number++) {
-        const be_measurement *m = be_program_space(study)
-                                      ? be_race_find(study, BE_SEARCH_RACE, number)
-                                  : (size_t)number < study->count ? &study->measurements[number]
-                                                                  : NULL;
-        const unsigned streams = m ? m->config.streams : 0;
-        if (m && is_kin(study, m, winner))
-            be_lines_add(&chart,
-                         streams ? be_textf("%u stream%s", streams, streams == 1 ? "" : "s").text
-                                 : "measured",
-                         colour, m->config.threads, be_program_figure(study, m->time));
-    }
-    if (advises && chart.series_count) {
-        fit_amdahl(section, winner, &chart);
-        be_lines_mark(
-            &chart, (be_mark){.label = be_textf(
-                                  "use %s", be_config_label(&winner->config, BE_LABEL_SHORT).text),
-                              .colour = colour,
-                              .x = be_exactly(winner->config.threads),
-                              .y = be_program_figure(study, winner->time).median});
-    }
-    be_lines_draw(&chart, section, "scaling",
-                  be_has_metric(study) ? "The command's metric against its threads"
-                                       : "The command's time against its threads");
-}
-
 static json_t *measurement_to_json(const be_study *study, const be_measurement *m) {
-    const be_interval figure = be_program_figure(study, m->time);
+    const be_interval figure = be_samples_figure(&m->samples);
     const bool metric = be_has_metric(study);
     json_t *json = json_pack("{si si sf sf sf si}", "threads", (int)m->config.threads, "streams",
                              (int)m->config.streams, metric ? "median" : "median_ns", figure.median,
@@ -145,14 +70,11 @@ static void tabulate(be_section *section, const be_measurement *winner, bool adv
            *list = json_array();
     for (size_t i = 0; i < all.count; i++) {
         const be_measurement *m = all.at[i];
-        be_text figure = be_program_figure_text(study, m->time);
-        if (m->samples.count < BE_MIN_SAMPLES)
-            figure = be_textf("%.*s", (int)(strstr(figure.text, " (") - figure.text), figure.text);
+        const be_text ratio =
+            knobs ? be_ratio_text(m->samples.sense, m->level_ns, winner->level_ns)
+                  : be_ratio_text(m->samples.sense, all.at[0]->level_ns, m->level_ns);
         if (!knobs || i < MOST_ROWS)
-            be_row(rows, "%s\t%s\t%s×\t%zu\t%s%s", m->label, figure.text,
-                   be_format_number(knobs ? m->level_ns / winner->level_ns
-                                          : all.at[0]->level_ns / m->level_ns)
-                       .text,
+            be_row(rows, "%s\t%s\t%s\t%zu\t%s%s", m->label, be_figure_text(m).text, ratio.text,
                    m->samples.count, be_has_metric(study) ? "" : be_format_ns(be_cpu_ns(m)).text,
                    advises && m == winner ? "  ← use this" : "");
         json_array_append_new(list, measurement_to_json(study, m));
@@ -161,39 +83,24 @@ static void tabulate(be_section *section, const be_measurement *winner, bool adv
                            json_pack("{so sI}", "measurements", list, "runs", (json_int_t)runs));
 }
 
-static void remark_on_runs(be_section *section) {
-    const be_study *study = section->study;
-    const json_t *first = json_object_get(study->facts, "first_run");
-    const be_measurement *later =
-        first ? be_race_find(study, BE_SEARCH_RACE,
-                             (int)json_integer_value(json_object_get(first, "entrant")))
-              : NULL;
-    const double first_ns = be_json_number_at(first, "figure");
-    if (later && first_ns > 3 * later->time.high + (be_has_metric(study) ? 0 : 20e6))
-        be_headline(section,
-                    "warning: the first run was %s× as slow as those after it, which may have "
-                    "found their work done. %s",
-                    be_format_number(first_ns / later->time.median).text,
-                    be_has_fact(study, "prepared")
-                        ? "Does --prepare undo all of it?"
-                        : "--prepare COMMAND resets things before each run");
-    if (be_has_fact(study, "left_processes"))
-        be_headline(section, "warning: it left processes running. They were ended with each run, "
-                             "and what they had left to do is not in the time");
-    if (json_is_false(json_object_get(study->facts, "has_input")))
-        be_remark(section, "it got no standard input; --stdin FILE gives it some");
+static be_text grounds(const be_study *study, const be_measurement *best) {
+    if (!be_space_has_knobs(be_program_space(study)))
+        return (be_text){"the fewest within 5% of the best"};
+    if (best->race == BE_CONFIRMING_RACE)
+        return be_textf("confirmed on %zu fresh runs", best->samples.count);
+    return be_has_fact(study, "set_up") && study->finished
+               ? be_textf("the best on %zu runs", best->samples.count)
+               : (be_text){"which is not yet confirmed"};
 }
 
-static void advise(be_section *section, const be_measurement *best) {
+/* The thread count is the first knob. */
+static void advise(be_section *section, const be_measurement *best, bool on_threads) {
     const be_study *study = section->study;
     const json_t *space = be_program_space(study);
-    const char *line = be_json_string_at(study->facts, "best_command");
-    be_headline(section, "use %s, %s: %s", best->label,
-                !be_space_has_knobs(space) ? "the fewest within 5% of the best"
-                : best->race == BE_CONFIRMING_RACE
-                    ? be_textf("confirmed on %zu fresh runs", best->samples.count).text
-                    : "which is not yet confirmed",
-                be_program_figure_text(study, best->time).text);
+    const char *line = be_json_string_at(study->facts, "best_command"),
+               *others = strstr(best->label, ", ");
+    be_headline(section, "use %s, %s: %s", on_threads || !others ? best->label : others + 2,
+                grounds(study, best).text, be_figure_text(best).text);
     if (*line)
         json_array_append_new(section->headlines, json_sprintf("run it as: %s", line));
     json_object_update_new(section->findings,
@@ -202,31 +109,67 @@ static void advise(be_section *section, const be_measurement *best) {
                                      (int)best->config.streams, "best",
                                      space ? be_space_values(space, (size_t)best->number) : NULL,
                                      "best_command", *line ? line : NULL));
+    be_warn_of_output(section, best);
     if (be_space_has_knobs(space))
         be_present_knobs(section, best);
 }
 
+static void say_threads_are_ignored(be_section *section) {
+    be_headline(section,
+                "the thread count changes nothing, not even how many CPUs are busy, so the command "
+                "seems to ignore it and no count is advised%s",
+                strstr(section->study->command, "{" BE_THREADS_KNOB "}")
+                    ? ""
+                    : ". If it takes its count as an option, write {threads} there");
+    json_t *findings = section->findings;
+    if (!json_is_object(json_object_get(findings, "best")))
+        json_object_set_new(findings, "best", json_object());
+    json_object_set_new(json_object_get(findings, "best"), BE_THREADS_KNOB, json_null());
+    json_object_set_new(findings, "threads", json_null());
+}
+
+/* The tuning as a whole has failed, as for a figure that cannot be read. */
+static bool is_spoilt(const be_study *study) {
+    const json_t *note;
+    BE_JSON_EACH(note, study->notes) {
+        if (strcmp(be_json_string_at(note, "what"), study->name) == 0)
+            return true;
+    }
+    return false;
+}
+
 void be_present_program(be_section *section) {
     const be_study *study = section->study;
+    const json_t *space = be_program_space(study);
     const be_measurement *best = be_winner(study);
-    section->question = be_textf(be_space_has_knobs(be_program_space(study))
-                                     ? "Which settings suit this command?"
-                                     : "How many threads does this command need?");
+    section->question =
+        be_textf(be_space_has_knobs(space) ? "Which settings suit this command?"
+                                           : "How many threads does this command need?");
     json_object_update_new(section->findings,
-                           json_pack("{sn sn sn}", "threads", "streams", "best"));
+                           json_pack("{sn sn sn sn sn sn}", "threads", "streams", "best",
+                                     "best_command", "serial_fraction", "fit_worst_error"));
     if (!best)
         return;
-    const bool advises = !be_is_disturbed(&best->samples) || be_has_fact(study, "allow_noise");
     section->recommends = section->has_all_times = true;
+    if (is_spoilt(study)) {
+        be_headline(section, "there is no advice, since the tuning failed");
+        return;
+    }
+    const bool calm = !be_is_disturbed(&best->samples) || be_has_fact(study, "allow_noise"),
+               ignored = calm && be_ignores_threads(study, space, best),
+               advises = calm && (!ignored || be_space_count(space) > be_knob_count(space, 0));
     tabulate(section, best, advises);
     if (advises)
-        advise(section, best);
-    else
+        advise(section, best, !ignored);
+    if (ignored)
+        say_threads_are_ignored(section);
+    if (!calm)
         be_headline(section, BE_WITHHELD "; --allow-noise gives it anyway");
-    plot_scaling(section, best, advises);
+    json_object_set_new(section->findings, "ignores_threads", json_boolean(ignored));
+    be_plot_scaling(section, best, calm && !ignored);
     be_present_program_sizes(section);
     be_present_regions(section);
-    remark_on_runs(section);
+    be_warn_of_runs(section);
     section->table_is_answer = true;
     section->more_answers = json_array_size(section->tables) - 1;
 }

@@ -8,22 +8,26 @@ bool be_has_metric(const be_study *study) {
     return *be_json_string_at(study->facts, "metric");
 }
 
-be_interval be_program_figure(const be_study *study, be_interval stored) {
-    return be_has_fact(study, "higher")
-               ? (be_interval){BE_RATE_SCALE / stored.median, BE_RATE_SCALE / stored.high,
-                               BE_RATE_SCALE / stored.low}
-               : stored;
+be_text be_figure_text(const be_measurement *m) {
+    const be_interval figure = be_samples_figure(&m->samples);
+    const be_sense sense = m->samples.sense;
+    if (m->samples.count < BE_MIN_SAMPLES)
+        return be_format_figure(sense, figure.median);
+    return be_textf("%s (%s%s%s)", be_format_figure(sense, figure.median).text,
+                    be_format_figure(sense, figure.low).text, figure.low < 0 ? " to " : "–",
+                    be_format_figure(sense, figure.high).text);
 }
 
-be_text be_program_figure_text(const be_study *study, be_interval stored) {
-    const be_interval figure = be_program_figure(study, stored);
-    if (!be_has_metric(study))
-        return be_format_time(figure);
-    return be_textf("%s (%s–%s)", be_format_number(figure.median).text,
-                    be_format_number(figure.low).text, be_format_number(figure.high).text);
+be_text be_ratio_text(be_sense sense, double cost, double other_cost) {
+    return be_have_ratio(sense, cost, other_cost)
+               ? be_textf("%s×", be_format_number(cost / other_cost).text)
+               : (be_text){"–"};
 }
 
 be_axis be_program_axis(const be_study *study, be_scale scale) {
+    BE_EACH_MEASUREMENT(m, study) {
+        scale = be_samples_figure(&m->samples).low > 0 ? scale : BE_SCALE_LINEAR;
+    }
     return (be_axis){.label = !be_has_metric(study)          ? "time"
                               : be_has_fact(study, "higher") ? "the metric; higher is better"
                                                              : "the metric; lower is better",

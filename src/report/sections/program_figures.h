@@ -6,10 +6,13 @@
 #include "report/plot/axis.h"
 #include "report/section.h"
 
-/* Where a command's figure is a --metric, these give it in its own units. Otherwise it is a time.
- */
-be_interval be_program_figure(const be_study *study, be_interval stored);
-be_text be_program_figure_text(const be_study *study, be_interval stored);
+/* The time or the metric, with its interval if it has enough runs. */
+be_text be_figure_text(const be_measurement *m);
+
+/* "1.5×", or a dash if one is a metric's zero or they differ in sign. */
+be_text be_ratio_text(be_sense sense, double cost, double other_cost);
+
+/* Its scale is linear if a figure is not positive. */
 be_axis be_program_axis(const be_study *study, be_scale scale);
 
 /* Its knobs; NULL in version 1, or if they are damaged. */

@@ -30,7 +30,7 @@ static void plot(be_section *section, const be_crossing *crossing, const be_duel
     const be_measurement *baseline = duels->at->baseline, *challenger = duels->at->challenger;
     const char *colour = be_executor_pool.colour;
     be_lines chart = {.x = {.label = "size"}, .y = be_program_axis(study, BE_SCALE_LOG)};
-    double y = 0;
+    const be_measurement *below = NULL;
     for (int others = 0; others < 2; others++) {
         BE_EACH_MEASUREMENT(m, study) {
             const bool own = m->number == baseline->number || m->number == challenger->number;
@@ -40,19 +40,19 @@ static void plot(be_section *section, const be_crossing *crossing, const be_duel
                                       m->number == baseline->number ? be_executors[0]->colour
                                       : own                         ? colour
                                                                     : BE_GREY,
-                                      (double)m->size, be_program_figure(study, m->time),
+                                      (double)m->size, be_samples_figure(&m->samples),
                                       be_is_disturbed(&m->samples));
         }
     }
     for (const be_duel *duel = duels->at; duel < duels->at + duels->count; duel++)
-        y = duel->size <= crossing->size ? duel->baseline->time.median : y;
-    if (crossing->verdict == BE_CROSSES && crossing->low && y > 0)
+        below = duel->size <= crossing->size ? duel->baseline : below;
+    if (crossing->verdict == BE_CROSSES && crossing->low && below)
         be_lines_mark(
             &chart,
             (be_mark){.label = be_textf("break-even: %s", be_format_crossing(crossing, "").text),
                       .colour = colour,
                       .x = {(double)crossing->size, (double)crossing->low, (double)crossing->high},
-                      .y = be_program_figure(study, be_exactly(y)).median});
+                      .y = be_samples_figure(&below->samples).median});
     be_lines_draw(&chart, section, "sizes", "The command against its size");
 }
 
@@ -75,17 +75,17 @@ static be_crossing judge(be_section *section, const be_study *sizes, be_pair pai
 }
 
 static void tabulate(be_section *section, const be_duels *duels) {
-    const be_study *study = section->study;
     json_t *rows = be_table(section, "By size",
                             be_textf("size\t%.100s\t%.100s\tspeed-up", duels->at->baseline->label,
                                      duels->at->challenger->label)
                                 .text);
     for (const be_duel *duel = duels->at; duel < duels->at + duels->count; duel++)
         if (duel->challenger->stage == BE_STAGE_GRID)
-            be_row(rows, "%s\t%s\t%s\t%s×", be_format_count((double)duel->size).text,
-                   be_program_figure_text(study, duel->baseline->time).text,
-                   be_program_figure_text(study, duel->challenger->time).text,
-                   be_format_number(1 / duel->ratio.median).text);
+            be_row(rows, "%s\t%s\t%s\t%s", be_format_count((double)duel->size).text,
+                   be_figure_text(duel->baseline).text, be_figure_text(duel->challenger).text,
+                   be_ratio_text(duel->baseline->samples.sense, duel->baseline->level_ns,
+                                 duel->baseline->level_ns * duel->ratio.median)
+                       .text);
 }
 
 static void present_ranges(be_section *section, const be_ranges *ranges) {

@@ -2,13 +2,10 @@
 
 enum { MOST_COLUMNS = 16, MOST_OMISSIONS = 3, LINE_WIDTH = 110 };
 
-/* Takes the next cell off a row. Control characters would command the terminal. */
+/* Takes the next cell off a row. */
 static be_text next_cell(const char **row) {
     const size_t length = strcspn(*row, "\t");
-    be_text cell = be_textf("%.*s", (int)length, *row);
-    for (char *at = cell.text; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = ' ';
+    const be_text cell = be_visible(be_textf("%.*s", (int)length, *row).text);
     *row += length + ((*row)[length] == '\t');
     return cell;
 }
@@ -35,10 +32,17 @@ void be_print_rows(FILE *out, const json_t *rows, const char *indent) {
     }
 }
 
+static void print_line(FILE *out, const char *topic, const char *text) {
+    be_put_visible(out, topic);
+    fputs(*topic ? ": " : "", out);
+    be_put_visible(out, text);
+    fputc('\n', out);
+}
+
 void be_print_lines(FILE *out, const char *topic, const json_t *lines) {
     const json_t *line;
     BE_JSON_EACH(line, lines) {
-        fprintf(out, "%s%s%s\n", topic, *topic ? ": " : "", json_string_value(line));
+        print_line(out, topic, json_string_value(line));
     }
 }
 
@@ -66,7 +70,7 @@ void be_print_answers(FILE *out, const be_report *report) {
     size_t shown = 0, hidden = 0;
     BE_JSON_EACH(omission, report->omissions) {
         if (shown < MOST_OMISSIONS && json_string_length(omission) <= 2 * (size_t)LINE_WIDTH)
-            shown++, fprintf(out, "%s\n", json_string_value(omission));
+            shown++, print_line(out, "", json_string_value(omission));
         else
             hidden++;
     }
@@ -80,7 +84,7 @@ void be_print_answers(FILE *out, const be_report *report) {
 void be_print_tables(FILE *out, const be_section *section, size_t most) {
     for (size_t i = 0; i < most && i < json_array_size(section->tables); i++) {
         const json_t *table = json_array_get(section->tables, i);
-        fprintf(out, "%s\n", be_json_string_at(table, "title"));
+        print_line(out, "", be_json_string_at(table, "title"));
         be_print_rows(out, json_object_get(table, "rows"), "  ");
         fputc('\n', out);
     }

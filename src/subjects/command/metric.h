@@ -1,30 +1,31 @@
-/* Finding a figure in a command's output, line by line. The last match counts. */
+/* Finding a figure in a line of a command's output, and reading it. */
 #ifndef BE_SUBJECTS_COMMAND_METRIC_H
 #define BE_SUBJECTS_COMMAND_METRIC_H
 
-#include "harness/process/pipes.h"
+#include "base/text.h"
 
 #include <regex.h>
 
-enum { BE_LONGEST_LINE = 1 << 14 }; /* of a longer one, only the end is looked at */
-
 typedef struct be_metric {
-    regex_t pattern;
-    bool matched[BE_PIPES];
-    be_text found[BE_PIPES];
-    size_t lengths[BE_PIPES];
-    char lines[BE_PIPES][BE_LONGEST_LINE];
+    regex_t pattern, unit;
 } be_metric;
 
 /* BE_INVALID if it is no POSIX extended expression. Otherwise close it. */
 be_status be_metric_open(be_metric *metric, const char *pattern, be_error *error);
 void be_metric_close(be_metric *metric);
 
-/* For be_pipes. */
-void be_metric_hear(void *listener, int pipe, const char *bytes, size_t count);
+typedef struct be_text_span {
+    size_t begin, end;
+} be_text_span;
 
-/* Ends a run's output, and is ready for the next. One on stdout goes before one on stderr.
- * BE_INVALID if nothing has matched. */
-be_status be_metric_take(be_metric *metric, const be_pipes *pipes, double *value, be_error *error);
+/* Finds the next figure from *from on, and moves that past it. A match that stops inside a number
+ * is widened to all of it. The line is changed meanwhile, and left as it was. */
+bool be_metric_find(const be_metric *metric, char *line, size_t *from, be_text_span *figure);
+
+/* The scale of the unit that this text starts with: "m" for " ms", "G" for "GB/s", or "". */
+be_text be_metric_scale(const be_metric *metric, const char *text);
+
+/* BE_FAILED if it is no number, or one that cannot be stored. */
+be_status be_metric_read(const char *figure, double *value, be_error *error);
 
 #endif

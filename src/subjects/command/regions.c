@@ -76,11 +76,7 @@ static be_status watch_round(watcher *w, be_error *error) {
     size_t order[BE_MAX_LIST] = {0};
     be_random_order(&bench->order, order, w->counts);
     for (const size_t *count = order; count < order + w->counts; count++) {
-        be_launch launch = {.program = w->runner->program,
-                            .setting = setting_at(w, *count),
-                            .metric = w->runner->metric,
-                            .surround = surround,
-                            .context = w};
+        be_launch launch = {.setting = setting_at(w, *count), .surround = surround, .context = w};
         if ((w->failed[*count] |= !be_race_find(be_journal_study(bench->journal), BE_SEARCH_RACE,
                                                 (int)launch.setting.combination)))
             continue;
@@ -91,7 +87,7 @@ static be_status watch_round(watcher *w, be_error *error) {
         be_error cause;
         const int64_t start_ns = be_now_ns();
         const uint64_t start = be_ticks();
-        w->failed[*count] = be_launch_run(&launch, &cause) != BE_OK;
+        w->failed[*count] = be_launch_run(w->runner->launcher, &launch, &cause) != BE_OK;
         BE_TRY(collect(w, *count, be_since_ns(start_ns) / (double)(be_ticks() - start), error));
         if (w->failed[*count])
             BE_TRY(be_journal_note(bench->journal, BE_FAILED, subject.text, cause.message, error));

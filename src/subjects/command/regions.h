@@ -2,7 +2,7 @@
 #ifndef BE_SUBJECTS_COMMAND_REGIONS_H
 #define BE_SUBJECTS_COMMAND_REGIONS_H
 
-#include "subjects/command/rounds.h"
+#include "subjects/command/runner.h"
 
 enum { BE_LEAST_WATCHED_ROUNDS = 3 };
 

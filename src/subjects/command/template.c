@@ -54,9 +54,9 @@ char *be_fill_in(const char *text, const be_setting *setting) {
     return filled;
 }
 
-/* Every text that is filled in, by number; NULL after the last. */
-static const char *text_at(const be_program *program, size_t index) {
-    const char *const options[] = {program->prepare, program->input};
+const char *be_program_text(const be_program *program, size_t index) {
+    const char *const options[] = {program->steps[BE_SETUP], program->steps[BE_PREPARE],
+                                   program->steps[BE_CLEANUP], program->input};
     if (index < BE_COUNT(options))
         return options[index] ? options[index] : "";
     index -= BE_COUNT(options);
@@ -74,7 +74,7 @@ static const char *text_at(const be_program *program, size_t index) {
 bool be_program_mentions(const be_program *program, const char *name) {
     const char *text;
     be_text found;
-    for (size_t i = 0; (text = text_at(program, i)); i++)
+    for (size_t i = 0; (text = be_program_text(program, i)); i++)
         for (const char *at = text; (at = next_placeholder(text, at, &found)); at++)
             if (strcmp(found.text, name) == 0)
                 return true;
@@ -141,7 +141,7 @@ static be_status check_text(const be_program *program, const char *text, be_erro
 
 be_status be_check_placeholders(const be_program *program, be_error *error) {
     const char *text;
-    for (size_t i = 0; (text = text_at(program, i)); i++)
+    for (size_t i = 0; (text = be_program_text(program, i)); i++)
         BE_TRY(check_text(program, text, error));
     for (size_t knob = 0; knob < json_array_size(program->space); knob++) {
         const char *name = be_knob_name(program->space, knob);

@@ -11,10 +11,18 @@ typedef struct be_setting {
     uint64_t size; /* 0: none */
 } be_setting;
 
+static inline bool be_same_setting(const be_setting *a, const be_setting *b) {
+    return a->space == b->space && a->combination == b->combination && a->size == b->size;
+}
+
+/* Each of the program's texts that is filled in, by number; NULL after the last. A variable has
+ * one for each of its values. */
+const char *be_program_text(const be_program *program, size_t index);
+
 /* From malloc; NULL without memory. Other braces, and a shell's ${NAME}, stay as they are. */
 char *be_fill_in(const char *text, const be_setting *setting);
 
-/* Whether the command, its preparation, its input's name or a variable's value has {name}. */
+/* Whether the command, a step, its input's name or a variable's value has {name}. */
 bool be_program_mentions(const be_program *program, const char *name);
 
 /* BE_INVALID for a placeholder that looks mistyped, and for a knob or sizes that fill none. */

@@ -1,14 +1,13 @@
 #include "subjects/command/tune.h"
 
-#include "stats/winner.h"
-#include "subjects/command/regions.h"
-#include "subjects/command/variables.h"
-
 #include "base/clock.h"
+#include "stats/winner.h"
+#include "subjects/command/files.h"
+#include "subjects/command/paste.h"
+#include "subjects/command/regions.h"
+#include "subjects/command/rounds.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 
 /* So many combinations are all raced at every size. Of more, only those near the winner are. */
 enum { MOST_BY_SIZE = 12 };
@@ -16,54 +15,44 @@ enum { MOST_BY_SIZE = 12 };
 /* For the forecast: there are two to six. */
 static const double usual_finalists = 3.5;
 
-static const be_study *study_of(const be_runner *runner) {
-    return be_journal_study(runner->bench->journal);
-}
-
 static size_t thread_counts(const be_program *program) {
     const int knob = be_space_find(program->space, BE_THREADS_KNOB);
     return knob < 0 ? 1 : be_knob_count(program->space, (size_t)knob);
 }
 
-/* What the sizes and the regions need, in runs at the largest size. Sizes are taken to cost in
- * proportion. */
-static double runs_after_choice(const be_program *program) {
+/* What the sizes, the regions and the line to paste need, in visits at the largest size. Sizes are
+ * taken to cost in proportion. */
+static double visits_after_choice(const be_program *program) {
     const size_t configs = BE_MIN(be_space_count(program->space), MOST_BY_SIZE);
-    double runs = program->regions ? BE_LEAST_WATCHED_ROUNDS * (double)thread_counts(program) : 0;
+    double visits =
+        1 + (program->regions ? BE_LEAST_WATCHED_ROUNDS * (double)thread_counts(program) : 0);
     for (size_t i = 0; program->every_size && i < program->sizes.count; i++)
-        runs +=
+        visits +=
             (double)configs * (double)program->sizes.values[i] / (double)be_program_size(program);
-    return runs;
+    return visits;
 }
 
-/* One run that does not count. It fills the caches, shows a command that cannot work at all, and
- * tells whether the first run has work that later ones lack. */
+/* On the most threads, which is likely to be quick. The line to paste will take about as long, and
+ * that time is kept back. */
 static be_status warm_up(be_runner *runner, be_error *error) {
-    const be_program *program = runner->program;
-    const int number = (int)thread_counts(program) - 1;
-    be_launch launch = {
-        .program = program,
-        .setting = {program->space, (size_t)number, be_program_size(program)},
-        .metric = runner->metric,
-        .patience_ns = program->stops_laggards ? fmax(60e9, be_bench_left_ns(runner->bench)) : 0};
-    be_error cause;
-    const be_status status = be_launch_run(&launch, &cause);
-    if (status == BE_INVALID)
-        return BE_FAIL(error, BE_FAILED, "%s", cause.message);
-    if (status == BE_UNAVAILABLE)
-        return BE_OK; /* the search will show whether all are that slow */
-    if (status != BE_OK)
-        return be_run_failed(runner, BE_SEARCH_RACE, launch.setting.size, number, status, &cause,
-                             error);
-    runner->quickest_ns = launch.elapsed_ns;
-    return be_bench_facts(
-        runner->bench,
-        json_pack("{s{si sf}}", "first_run", "entrant", number, "figure", launch.figure), error);
+    const uint64_t size = be_program_size(runner->program);
+    const int widest = be_first_to_run(runner, (int)thread_counts(runner->program) - 1, size),
+              number = widest < 0 ? be_first_to_run(runner, 0, size) : widest;
+    const int64_t start_ns = be_now_ns();
+    if (number >= 0)
+        BE_TRY(be_warm_up(runner, number, error));
+    runner->bench->deadline_ns -=
+        (int64_t)fmin(be_since_ns(start_ns), be_bench_left_ns(runner->bench) / 4);
+    return BE_OK;
+}
+
+static unsigned visits_for_interval(const be_program *program) {
+    return BE_MIN_SAMPLES / be_runs_a_visit(program);
 }
 
 /* A question that a later one follows was answered before the run was resumed. */
 static bool is_over(const be_runner *runner, int race) {
-    const be_study *study = study_of(runner);
+    const be_study *study = be_runner_study(runner);
     return study->count && study->measurements[study->count - 1].race > race;
 }
 
@@ -71,33 +60,38 @@ static bool is_over(const be_runner *runner, int race) {
 static be_status confirm(be_runner *runner, int64_t deadline_ns, be_error *error) {
     runner->search = be_runner_question(runner, BE_CONFIRMING_GROUP, BE_CONFIRMING_RACE);
     runner->search.stage = BE_STAGE_CONFIRM;
-    runner->search.least_processes = BE_MIN_SAMPLES;
-    runner->later_runs = runs_after_choice(runner->program);
+    runner->search.least_processes = visits_for_interval(runner->program);
+    runner->later_visits = visits_after_choice(runner->program);
     be_status status = BE_OK;
     for (bool done = is_over(runner, BE_CONFIRMING_RACE); status == BE_OK && !done;) {
         bool finalists[BE_MOST_COMBINATIONS] = {false};
-        be_mark_finalists(study_of(runner), finalists);
+        be_mark_finalists(be_runner_study(runner), finalists);
         runner->chosen = finalists;
         status = be_runner_search(runner, -be_since_ns(deadline_ns), error);
         runner->chosen = NULL;
-        const be_measurement *winner = be_winner(study_of(runner));
+        const be_measurement *winner = be_winner(be_runner_study(runner));
         done = !winner || winner->race == BE_CONFIRMING_RACE;
     }
     return status;
 }
 
-/* Without knobs there are few combinations, and the curve through all of them is wanted. */
+/* Without knobs there are few combinations, and the curve through all of them is wanted. A set-up
+ * is repeated only for a final that is close. */
 static be_status choose(be_runner *runner, double budget_ns, be_error *error) {
-    const bool knobs = be_space_has_knobs(runner->program->space);
+    const be_program *program = runner->program;
+    const bool knobs = be_space_has_knobs(program->space), set_up = program->steps[BE_SETUP];
+    budget_ns = set_up ? 0 : budget_ns;
     const int64_t deadline_ns = be_now_ns() + (int64_t)budget_ns;
     runner->search = be_runner_question(runner, BE_SEARCH_GROUP, BE_SEARCH_RACE);
-    runner->search.least_processes = knobs ? 1 : BE_MIN_SAMPLES;
-    runner->later_runs =
-        runs_after_choice(runner->program) +
-        (knobs ? BE_MIN_SAMPLES * fmin((double)runner->search.count, usual_finalists) : 0);
+    runner->search.least_processes = knobs ? 1 : visits_for_interval(program);
+    runner->later_visits =
+        visits_after_choice(program) +
+        knobs * visits_for_interval(program) * fmin((double)runner->search.count, usual_finalists);
     if (!is_over(runner, BE_SEARCH_RACE))
         BE_TRY(be_runner_search(runner, knobs ? budget_ns / 2 : budget_ns, error));
-    return knobs ? confirm(runner, deadline_ns, error) : BE_OK;
+    return knobs && !(set_up && be_is_won_clearly(be_runner_study(runner)))
+               ? confirm(runner, deadline_ns, error)
+               : BE_OK;
 }
 
 /* With several thread counts, the break-even is that of the winner against itself on the fewest. If
@@ -109,7 +103,7 @@ static be_pair pair_by_threads(const be_runner *runner, size_t winner) {
                     .baseline = (int)be_knob_set(space, winner, knob, 0)};
     double least_ns = INFINITY;
     for (size_t i = 1; (int)winner == pair.baseline && i < be_knob_count(space, knob); i++) {
-        const be_measurement *m = be_race_find(study_of(runner), BE_SEARCH_RACE,
+        const be_measurement *m = be_race_find(be_runner_study(runner), BE_SEARCH_RACE,
                                                (int)be_knob_set(space, winner, knob, i));
         if (m && m->level_ns < least_ns)
             least_ns = m->level_ns, pair.challenger = m->number;
@@ -123,14 +117,14 @@ static be_status race_sizes(be_runner *runner, size_t winner, be_error *error) {
     *search = be_runner_question(runner, BE_SIZES_GROUP, BE_FIRST_SIZE_RACE);
     search->sizes = program->sizes;
     search->every_size = program->every_size;
-    runner->later_runs = 0;
+    runner->later_visits = 1;
+    const size_t working = be_study_group(be_runner_study(runner), BE_SEARCH_GROUP).count;
     bool chosen[BE_MOST_COMBINATIONS];
     for (size_t i = 0; i < search->count; i++)
-        chosen[i] =
-            search->count <= MOST_BY_SIZE || be_space_distance(program->space, i, winner) < 2;
+        chosen[i] = working <= MOST_BY_SIZE || be_space_distance(program->space, i, winner) < 2;
     const be_pair pair =
         thread_counts(program) > 1 ? pair_by_threads(runner, winner) : (be_pair){0};
-    if (be_study_group(study_of(runner), BE_SEARCH_GROUP).count < 2)
+    if (working < 2)
         return be_journal_note(runner->bench->journal, BE_UNAVAILABLE, "the break-even",
                                "it needs two combinations that work", error);
     search->pairs = &pair, search->pair_count = pair.challenger != pair.baseline;
@@ -146,50 +140,71 @@ static be_status race_sizes(be_runner *runner, size_t winner, be_error *error) {
     return status;
 }
 
-static be_status note_winner(be_runner *runner, size_t winner, be_error *error) {
+/* The line is given only once a shell has run it. */
+static be_status try_line(be_runner *runner, size_t winner, be_error *error) {
     const be_program *program = runner->program;
-    char *line =
-        be_shell_line(program, &(be_setting){program->space, winner, be_program_size(program)});
-    json_t *facts = line ? json_pack("{so}", "best_command", be_json_text(line)) : NULL;
+    const char *results = runner->bench->journal->path.text;
+    const be_path copy =
+        be_pathf("%.*s" BE_INPUT_COPY, (int)(strlen(results) - strlen(BE_RESULTS_FILE)), results);
+    char *line = NULL;
+    be_error cause;
+    be_bench_progress(runner->bench, "the command to paste");
+    be_status status =
+        be_line_to_paste(program, &(be_setting){program->space, winner, be_program_size(program)},
+                         copy.text, &line, &cause);
+    if (status == BE_OK)
+        status = be_launch_line(runner->launcher, line, &cause);
+    status = status == BE_OK
+                 ? be_bench_facts(runner->bench, json_pack("{ss}", "best_command", line), error)
+                 : be_journal_note(runner->bench->journal, BE_FAILED, "the command to paste",
+                                   cause.message, error);
     free(line);
-    return facts ? be_bench_facts(runner->bench, facts, error) : BE_NO_MEMORY(error);
+    return status;
 }
 
+static json_t *facts_of(const be_bench *bench, const be_program *program) {
+    return json_pack(
+        "{sb sO so? sb sb sb sb}", "allow_noise", bench->allow_noise, "knobs", program->space,
+        "metric", program->metric ? be_json_text(program->metric) : NULL, "higher",
+        program->sense == BE_HIGHER, "has_input", program->input || program->input_file, "prepared",
+        program->steps[BE_PREPARE] || program->steps[BE_CLEANUP], "set_up",
+        program->steps[BE_SETUP] != NULL);
+}
+
+/* The sizes can disqualify a winner, so it is looked up again after them. */
 static be_status tune(be_runner *runner, be_error *error) {
     const be_program *program = runner->program;
+    const be_study *study = be_runner_study(runner);
     be_bench *bench = runner->bench;
-    BE_TRY(be_bench_facts(
-        bench,
-        json_pack("{sb sO so? sb sb sb}", "allow_noise", bench->allow_noise, "knobs",
-                  program->space, "metric", program->metric ? be_json_text(program->metric) : NULL,
-                  "higher", program->higher, "has_input", program->input || program->input_file,
-                  "prepared", program->prepare != NULL),
-        error));
-    if (!study_of(runner)->count)
+    BE_TRY(be_bench_facts(bench, facts_of(bench, program), error));
+    if (!study->count)
         BE_TRY(warm_up(runner, error));
     be_bench_disturbed(bench);
     const double parts = 1 + 3 * (program->sizes.count > 0) + program->regions;
     BE_TRY(choose(runner, be_bench_left_ns(bench) / parts, error));
-    if (!be_winner(study_of(runner)))
+    if (program->sizes.count && be_winner(study))
+        BE_TRY(race_sizes(runner, (size_t)be_winner(study)->number, error));
+    if (!be_winner(study))
         return BE_OK;
-    const size_t winner = (size_t)be_winner(study_of(runner))->number;
-    BE_TRY(note_winner(runner, winner, error));
-    if (program->sizes.count)
-        BE_TRY(race_sizes(runner, winner, error));
-    return program->regions ? be_watch_regions(runner, winner, error) : BE_OK;
+    const size_t winner = (size_t)be_winner(study)->number;
+    if (program->regions)
+        BE_TRY(be_watch_regions(runner, winner, error));
+    return try_line(runner, winner, error);
 }
 
 be_status be_tune_program(be_bench *bench, const be_program *program, be_error *error) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    be_metric metric;
-    if (program->metric)
-        BE_TRY(be_metric_open(&metric, program->metric, error));
-    const be_status status = tune(&(be_runner){.bench = bench,
-                                               .program = program,
-                                               .metric = program->metric ? &metric : NULL},
-                                  error);
-    if (program->metric)
-        be_metric_close(&metric);
+    be_launcher launcher;
+    be_status status = be_launcher_open(&launcher, program, error);
+    if (status == BE_OK)
+        status =
+            tune(&(be_runner){.bench = bench, .program = program, .launcher = &launcher}, error);
+    be_launcher_close(&launcher);
     return status;
+}
+
+be_status be_check_resumable(const be_study *study, const be_program *program, be_error *error) {
+    const json_t *space = json_object_get(study->facts, "knobs");
+    if (space && !json_equal(space, program->space))
+        return BE_FAIL(error, BE_FAILED, "its knobs had other values, or another order");
+    return be_files_check(study, error);
 }

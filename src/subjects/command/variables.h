@@ -4,11 +4,11 @@
 
 #include "subjects/command/template.h"
 
+/* How it differs from ours, as {NAME: value}. An empty value unsets the variable. NULL without
+ * memory. */
+json_t *be_variables_of(const be_setting *setting);
+
 /* Changes this process's own, so call it in the child. */
 be_status be_set_variables(const be_setting *setting, be_error *error);
-
-/* The run as a line for a shell, from malloc; NULL without memory. Of the variables that carry the
- * thread count, it has those that this program is likely to read. */
-char *be_shell_line(const be_program *program, const be_setting *setting);
 
 #endif

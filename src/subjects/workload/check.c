@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "runtime/label.h"
 #include "runtime/profile/profile.h"
+#include "stats/duels.h"
 #include "subjects/workload/dataset.h"
 #include "subjects/workload/explore.h"
 
@@ -70,7 +71,9 @@ static json_t *row_at(const be_explorer *explorer, const be_study *study, const 
             m->level_ns < best->level_ns)
             best = m;
     }
-    return json_pack("{sI ss ss so sf sf so so so}", "size", (json_int_t)size, "chosen",
+    const be_duel duel = be_duel_of(best, chosen);
+    return json_pack("{sI sb ss ss so sf sf so so so}", "size", (json_int_t)size, "clearly_slower",
+                     !duel.disturbed && be_outcome_of(duel.ratio) == BE_SLOWER, "chosen",
                      be_curve_label(pick).text, "best",
                      be_config_label(&explorer->configs[best->number], BE_LABEL_FULL).text,
                      "predicted_ns", be_json_number(be_curve_cost(pick, size).ns), "chosen_ns",
