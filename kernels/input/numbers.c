@@ -12,10 +12,11 @@
 typedef struct reader {
     be_number_fn *take;
     void *context;
-    char mark;          /* '.', ',' or 0 */
-    uint64_t mark_line; /* that shows it */
-    be_bytes waiting;   /* for each, its line and then its text */
-    be_text doubt;      /* one that has two readings, with a comma if any has */
+    char mark;                       /* '.', ',' or 0 */
+    uint64_t mark_line;              /* that shows it */
+    uint64_t point_line, comma_line; /* where a column that is left out has that decimal mark */
+    be_bytes waiting;                /* for each, its line and then its text */
+    be_text doubt;                   /* one that has two readings, with a comma if any has */
     uint64_t doubt_line;
     be_commas commas, spaces;
 } reader;
@@ -113,10 +114,24 @@ static be_status take_cell(void *context, const be_cell_text *cell, be_error *er
                                       : take_words(context, cell, error);
 }
 
-/* Where nothing shows the mark, 1.234 is taken at its word. */
+static void glance_at_cell(void *context, const be_cell_text *cell) {
+    reader *in = context;
+    if (in->mark || !strpbrk(cell->text, ".,") || (in->point_line && !strchr(cell->text, ',')))
+        return;
+    const bool point = reading_of(cell->text, '.', &(be_text){""}) != NULL,
+               comma = reading_of(cell->text, ',', &(be_text){""}) != NULL;
+    uint64_t *line = point ? &in->point_line : &in->comma_line;
+    if (point != comma && strchr(cell->text, point ? '.' : ',') && !*line)
+        *line = cell->line;
+}
+
+/* The other columns may hold any text, so they have a say only if they agree, and the numbers
+ * themselves do not tell. Where nothing shows the mark, 1.234 is taken at its word. */
 static be_status finish(reader *in, be_text *note, be_error *error) {
     BE_TRY(be_commas_settle(&in->commas, note, error));
     BE_TRY(be_commas_settle(&in->spaces, note, error));
+    if (!in->mark && !in->point_line != !in->comma_line)
+        BE_TRY(settle_mark(in, in->point_line ? '.' : ',', in->point_line + in->comma_line, error));
     if (!in->doubt_line || in->mark == '.')
         return BE_OK;
     if (!in->mark && strchr(in->doubt.text, ','))
@@ -140,6 +155,7 @@ be_status be_read_numbers(FILE *file, const char *column, be_number_fn *take, vo
     be_table_reader table = {.column = column,
                              .limit_bytes = BE_MAX_NUMBER_FILE_BYTES,
                              .take = take_cell,
+                             .glance = glance_at_cell,
                              .context = &in};
     be_status status = be_read_table(file, &table, error);
     *note = table.note;

@@ -110,10 +110,12 @@ static be_status take_row(table *t, be_error *error) {
         return t->reader->take(t->reader->context, &cell, error);
     for (size_t column = 0; column < row->count; column++) {
         cell.text = row->fields[column];
-        if (column < from || column >= to)
-            t->total_line = is_total(cell.text) ? row->line : t->total_line;
-        else if (*cell.text)
+        const bool wanted = column >= from && column < to;
+        t->total_line = !wanted && is_total(cell.text) ? row->line : t->total_line;
+        if (*cell.text && wanted)
             BE_TRY(t->reader->take(t->reader->context, &cell, error));
+        else if (*cell.text && t->reader->glance)
+            t->reader->glance(t->reader->context, &cell);
     }
     return BE_OK;
 }

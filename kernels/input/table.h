@@ -23,6 +23,7 @@ typedef struct be_table_reader {
     const char *column; /* a name in any letter case, a number from 1, or NULL */
     uint64_t limit_bytes;
     be_status (*take)(void *context, const be_cell_text *cell, be_error *error);
+    void (*glance)(void *context, const be_cell_text *cell); /* optional: at the other columns */
     void *context;
     be_text note; /* out: what was skipped */
 } be_table_reader;

@@ -87,6 +87,9 @@ static void grouped_digits_are_one_number(void **state) {
         {"123\u202f456\n1\u00a0234.5\n7\n"}, {"123'456\n1'234.5\n7\n"},
     };
     assert_all_hold(examples, BE_COUNT(examples), (float[]){123456, 1234.5F, 7});
+    static const example beside[] = {{"v;w\n1.000;1\n2.000;2\n7;3,5\n", "v", "line 4 shows"},
+                                     {"v;w\n1,000;1\n2,000;2\n7;3.5\n", "v"}};
+    assert_all_hold(beside, BE_COUNT(beside), (float[]){1000, 2000, 7});
 }
 
 static void what_has_two_readings_or_a_hole_is_refused(void **state) {
