@@ -64,15 +64,26 @@ bool be_has_knobs_of(const json_t *space, const be_measurement *m, const be_meas
                     (m->config.streams != winner->config.streams));
 }
 
-/* Between figures that never vary, any difference is real. Few runs tie with anything. */
-static bool are_alike(const be_measurement *a, const be_measurement *b) {
-    if (fabs(a->samples.busy_cpus - b->samples.busy_cpus) > least_added_cpus)
+static double least_of(const be_measurement *m) {
+    double least_ns = INFINITY;
+    for (size_t i = 0; i < m->samples.count; i++)
+        least_ns = fmin(least_ns, m->samples.ns[i]);
+    return least_ns;
+}
+
+/* Between figures that never vary, any difference is real. Otherwise the other count has to be
+ * clearly slower in the race that both were in, and even its best run has to be worse than the
+ * winner's usual one. */
+static bool are_alike(const be_measurement *winner, const be_measurement *in_race,
+                      const be_measurement *other) {
+    const double added_cpus = other->samples.busy_cpus - winner->samples.busy_cpus;
+    if ((other->config.threads > winner->config.threads ? added_cpus : -added_cpus) >
+        least_added_cpus)
         return false;
-    if (be_is_exact(&a->samples) && be_is_exact(&b->samples))
-        return a->time.median == b->time.median;
-    const be_duel duel = be_duel_of(a, b);
-    return be_outcome_by(be_exactly(a->level_ns / b->level_ns), BE_LEAST_EFFECT) == BE_TIED ||
-           (duel.processes >= BE_MIN_SAMPLES && be_outcome_of(duel.ratio) == BE_TIED);
+    if (be_is_exact(&winner->samples) && be_is_exact(&other->samples))
+        return winner->time.median == other->time.median;
+    return be_is_no_worse(be_exactly(least_of(other) / winner->time.median)) ||
+           be_ties_with(in_race, other);
 }
 
 bool be_ignores_threads(const be_study *study, const json_t *space, const be_measurement *winner) {
@@ -83,7 +94,7 @@ bool be_ignores_threads(const be_study *study, const json_t *space, const be_mea
             m->config.streams != winner->config.streams)
             continue;
         const be_measurement *beside = be_race_find(study, winner->race, m->number);
-        if (!(beside ? are_alike(winner, beside) : are_alike(searched, m)))
+        if (!(beside ? are_alike(winner, winner, beside) : are_alike(winner, searched, m)))
             return false;
         tried = true;
     }
@@ -92,8 +103,5 @@ bool be_ignores_threads(const be_study *study, const json_t *space, const be_mea
 
 double be_least_in_search(const be_study *study, int number) {
     const be_measurement *m = be_race_find(study, BE_SEARCH_RACE, number);
-    double least_ns = m ? INFINITY : 0;
-    for (size_t i = 0; m && i < m->samples.count; i++)
-        least_ns = fmin(least_ns, m->samples.ns[i]);
-    return least_ns;
+    return m ? least_of(m) : 0;
 }

@@ -8,9 +8,6 @@
 
 enum { BE_MOST_FINALISTS = 6 };
 
-/* The losers have only two runs each, so a smaller effect may be noise. */
-#define BE_LEAST_EFFECT 1.1
-
 /* Marks by number those that are to be run again, and returns how many they are. The runner-up is
  * always among them, and so is the one that would be recommended. */
 size_t be_mark_finalists(const be_study *study, bool *finalists);

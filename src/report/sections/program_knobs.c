@@ -5,6 +5,9 @@
 #include "report/sections/program_figures.h"
 #include "stats/winner.h"
 
+/* The losers have only two runs each, so a smaller effect may be noise. */
+static const double least_effect = 1.1;
+
 enum { MOST_VALUES_SHOWN = 12 };
 
 static void present_ties(be_section *section, const be_measurement *winner) {
@@ -63,9 +66,9 @@ static effect chart_knob(be_section *section, const be_measurement *winner, size
                                               be_visible(be_knob_value(space, number, knob)).text),
                             .note = m == winner ? be_textf("the winner's")
                                                 : be_textf("%s×", be_format_number(ratio).text),
-                            .colour = m == winner               ? BE_INDIGO
-                                      : ratio > BE_LEAST_EFFECT ? BE_ROSE
-                                                                : BE_GREY,
+                            .colour = m == winner            ? BE_INDIGO
+                                      : ratio > least_effect ? BE_ROSE
+                                                             : BE_GREY,
                             .value = be_exactly(ratio)});
     }
     return found;
@@ -87,7 +90,7 @@ void be_present_knobs(be_section *section, const be_measurement *winner) {
         if (be_knob_count(space, knob) < 2)
             continue;
         const effect found = chart_knob(section, winner, knob, &chart);
-        const bool matters = found.worst > BE_LEAST_EFFECT;
+        const bool matters = found.worst > least_effect;
         json_object_set_new(effects, name,
                             be_json_number(matters || !found.missing ? found.worst : NAN));
         add_to_list(matters         ? &matter

@@ -56,13 +56,14 @@ void be_plot_scaling(be_section *section, const be_measurement *winner, bool adv
                          colour, m->config.threads, be_samples_figure(&m->samples));
     }
     if (advises && chart.series_count) {
+        const be_measurement *drawn = be_race_find(study, BE_SEARCH_RACE, winner->number);
         fit_amdahl(section, winner, &chart);
         be_lines_mark(
             &chart, (be_mark){.label = be_textf(
                                   "use %s", be_config_label(&winner->config, BE_LABEL_SHORT).text),
                               .colour = colour,
                               .x = be_exactly(winner->config.threads),
-                              .y = be_samples_figure(&winner->samples).median});
+                              .y = be_samples_figure(&(drawn ? drawn : winner)->samples).median});
     }
     be_lines_draw(&chart, section, "scaling",
                   be_has_metric(study) ? "The command's metric against its threads"
