@@ -180,6 +180,8 @@ static be_status skip(opening *o, be_table_row *row, const char *word, be_error 
 /* Names can be numbers, such as years. */
 static be_text doubt_about(const opening *o, const be_table_row *first) {
     const be_table_header *header = o->header;
+    if (o->column && be_shape_of(header, first, o->rows->delimiter, 1) == BE_ROW_NAMED)
+        return be_textf("took column 1 for row names, since the header has one field fewer");
     if (header->index && !o->column)
         return header->index > 1
                    ? be_textf("left out columns 1 to %zu, which have no name, as an index",

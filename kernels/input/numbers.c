@@ -15,6 +15,7 @@ typedef struct reader {
     char mark;                       /* '.', ',' or 0 */
     uint64_t mark_line;              /* that shows it */
     uint64_t point_line, comma_line; /* where a column that is left out has that decimal mark */
+    char usual_mark;                 /* for the file's delimiter */
     be_bytes waiting;                /* for each, its line and then its text */
     be_text doubt;                   /* one that has two readings, with a comma if any has */
     uint64_t doubt_line;
@@ -23,7 +24,8 @@ typedef struct reader {
 
 /* NULL if it is no number with this mark. Most need no rewriting. */
 static const char *reading_of(const char *text, char mark, be_text *plain) {
-    if (be_is_number(text) && (mark == '.' || !strchr(text, '.')))
+    const char *point = strchr(text, '.');
+    if ((mark == '.' || !point) && be_is_number(text))
         return text;
     return be_read_numeral(text, mark, plain) ? plain->text : NULL;
 }
@@ -120,28 +122,46 @@ static void glance_at_cell(void *context, const be_cell_text *cell) {
         return;
     const bool point = reading_of(cell->text, '.', &(be_text){""}) != NULL,
                comma = reading_of(cell->text, ',', &(be_text){""}) != NULL;
+    in->usual_mark = cell->delimiter == ';' ? ',' : '.';
     uint64_t *line = point ? &in->point_line : &in->comma_line;
     if (point != comma && strchr(cell->text, point ? '.' : ',') && !*line)
         *line = cell->line;
 }
 
-/* The other columns may hold any text, so they have a say only if they agree, and the numbers
- * themselves do not tell. Where nothing shows the mark, 1.234 is taken at its word. */
+/* The other columns may hold any text, such as the list "8,16". So their mark is taken only if it
+ * is the usual one for the delimiter. */
+static be_status heed_other_columns(reader *in, be_error *error) {
+    if (in->mark || !in->doubt_line || !in->point_line == !in->comma_line)
+        return BE_OK;
+    const char mark = in->point_line ? '.' : ',';
+    if (mark == in->usual_mark)
+        return settle_mark(in, mark, in->point_line + in->comma_line, error);
+    return mark == '.'
+               ? BE_OK
+               : BE_FAIL(error, BE_FAILED,
+                         "line %" PRIu64
+                         ": '%s' is ambiguous, since another column seems to have a "
+                         "decimal comma on line %" PRIu64
+                         ". Write it with more or fewer decimals, or with no thousands separator",
+                         in->doubt_line, in->doubt.text, in->comma_line);
+}
+
+/* Where nothing shows the mark, 1.234 is taken at its word. */
 static be_status finish(reader *in, be_text *note, be_error *error) {
     BE_TRY(be_commas_settle(&in->commas, note, error));
     BE_TRY(be_commas_settle(&in->spaces, note, error));
-    if (!in->mark && !in->point_line != !in->comma_line)
-        BE_TRY(settle_mark(in, in->point_line ? '.' : ',', in->point_line + in->comma_line, error));
-    if (!in->doubt_line || in->mark == '.')
+    BE_TRY(heed_other_columns(in, error));
+    const bool has_comma = strchr(in->doubt.text, ',') != NULL;
+    if (!in->doubt_line || (in->mark == '.' && !has_comma))
         return BE_OK;
-    if (!in->mark && strchr(in->doubt.text, ','))
+    if (!in->mark && has_comma)
         return BE_FAIL(error, BE_FAILED,
                        "line %" PRIu64 ": '%s' could have a decimal comma or a thousands "
                        "separator; write it like 1234.5, with no comma",
                        in->doubt_line, in->doubt.text);
     const be_text choice =
-        in->mark ? be_textf("read '%s' with the decimal comma that line %" PRIu64 " shows",
-                            in->doubt.text, in->mark_line)
+        in->mark ? be_textf("read '%s' by the decimal %s that line %" PRIu64 " shows",
+                            in->doubt.text, in->mark == '.' ? "point" : "comma", in->mark_line)
                  : be_textf("'%s' on line %" PRIu64 " is ambiguous: its point is read as a decimal "
                             "point, and not as a thousands separator",
                             in->doubt.text, in->doubt_line);

@@ -40,12 +40,10 @@ static be_status check_shape(table *t, be_error *error) {
     const place odd = shape == BE_ROW_MISFIT ? here : t->first_odd;
     return BE_FAIL(
         error, BE_FAILED,
-        "line %" PRIu64 ": it has %zu field%s, and the header %zu, on line %" PRIu64 "%s", odd.line,
-        odd.column, odd.column == 1 ? "" : "s", t->header.row.count, t->header.row.line,
-        odd.column < t->header.row.count ? ""
-        : t->rows.delimiter == ' '       ? ". Quote any value that holds a space"
-        : t->rows.delimiter == ','       ? ". Quote any value that holds a comma"
-                                         : "");
+        "line %" PRIu64 ": it has %zu field%s, and the header %zu, on line %" PRIu64 "%s%s",
+        odd.line, odd.column, odd.column == 1 ? "" : "s", t->header.row.count, t->header.row.line,
+        odd.column > t->header.row.count ? ". Quote any value that holds the delimiter" : "",
+        t->count == 1 ? ". If the header is only a title, put # before it" : "");
 }
 
 /* Delimiters may be left over before or after all the columns. Any other empty cell is refused. */
@@ -104,6 +102,7 @@ static be_status take_row(table *t, be_error *error) {
                                          row->width > 1
                                      ? BE_LIKELY_VALUE
                                      : BE_LOOSE_LINE,
+                         .delimiter = t->rows.delimiter,
                          .has_columns = named && !picked,
                          .cut_short = t->rows.source.cut_short};
     if (cell.kind == BE_LOOSE_LINE)

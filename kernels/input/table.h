@@ -15,6 +15,7 @@ typedef struct be_cell_text {
     char *text; /* never empty; the reader's callback may change it */
     uint64_t line;
     be_cell_kind kind;
+    char delimiter;
     bool has_columns; /* one could have been picked */
     bool cut_short;   /* the file ends in its line, with no newline */
 } be_cell_text;

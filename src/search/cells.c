@@ -15,8 +15,8 @@ be_status be_cells_read(be_cells *cells, const be_search *search, const be_study
     *cells = (be_cells){.search = search};
     size_t total = 0, count = 0;
     for (unsigned i = 0; i < search->case_count; i++) {
-        const be_study *records = search->cases ? &search->cases[i] : i ? study->fresh : study;
-        if (records)
+        const be_study *records = i ? study->fresh : study;
+        if (!i || study->fresh)
             cells->cases[i] = be_study_group(records, search->group);
         total += cells->cases[i].count;
     }
@@ -119,7 +119,8 @@ static be_cell_estimate extrapolate(curve own, uint64_t size) {
     return scale(least, as_new(last), growth);
 }
 
-be_cell_estimate be_cell_guess(const be_cells *cells, be_cell cell) {
+/* From the config's own records. Outside their sizes, only if it has no parent to go by. */
+static be_cell_estimate own_guess(const be_cells *cells, be_cell cell) {
     const be_measurement *below = NULL, *above = NULL, *m = be_cell_find(cells, cell);
     if (m)
         return (be_cell_estimate){m->level_ns, m->effort};
@@ -131,8 +132,14 @@ be_cell_estimate be_cell_guess(const be_cells *cells, be_cell cell) {
     if (below && above)
         return scale(as_new(below), as_new(above),
                      (double)(cell.size - below->size) / (double)(above->size - below->size));
-    cell.number = cells->search->configs[cell.number].parent;
-    if (cell.number)
-        return be_cell_guess(cells, cell);
+    if (cells->search->configs[cell.number].parent)
+        return (be_cell_estimate){0};
     return below ? extrapolate(own, cell.size) : above ? as_new(above) : (be_cell_estimate){0};
+}
+
+be_cell_estimate be_cell_guess(const be_cells *cells, be_cell cell) {
+    be_cell_estimate guess = own_guess(cells, cell);
+    while (guess.time_ns == 0 && (cell.number = cells->search->configs[cell.number].parent))
+        guess = own_guess(cells, cell);
+    return guess;
 }

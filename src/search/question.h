@@ -8,7 +8,7 @@
 
 enum {
     BE_MOST_CONFIGS = BE_MOST_COMBINATIONS,
-    BE_MOST_CASES = 8,
+    BE_MOST_CASES = 2,
     BE_MOST_ROUNDS = 3,    /* that a subject may take of one race in one process */
     BE_MOST_PROCESSES = 96 /* for one comparison at one size */
 };
@@ -36,10 +36,9 @@ typedef struct be_search {
     be_list sizes;   /* the grid */
     bool own_sizes;  /* nobody named them, so the first pass may step over some */
     bool every_size; /* each is measured, whatever the budget */
-    /* A case is all that is held fixed along the sizes, such as a pattern or a second size. Each
-     * has its own records and answers, and all of them share the time. */
+    /* The cases are the study and then its fresh pattern. Each has its own records and answers, and
+     * they share the time. */
     unsigned case_count;
-    const be_study *cases; /* the records of each; NULL: the study, and then its fresh pattern */
 
     /* Where do these cross? */
     const be_pair *pairs;

@@ -12,7 +12,7 @@ static double left_ns(const be_search_run *run) {
 
 static void foresee(const be_search_run *run) {
     const double ns = run->foresee ? be_search_required_ns(run->search, run->study) : 0;
-    if (ns > 0)
+    if (run->foresee && ns > 0)
         run->foresee(run->search->subject, ns);
 }
 

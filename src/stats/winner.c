@@ -57,7 +57,7 @@ bool be_ties_with(const be_measurement *winner, const be_measurement *other) {
 }
 
 bool be_has_knobs_of(const json_t *space, const be_measurement *m, const be_measurement *winner) {
-    return m->race == BE_SEARCH_RACE && m->config.threads &&
+    return m->config.threads &&
            (!be_space_has_knobs(space) ||
             be_space_distance(space, (size_t)m->number, (size_t)winner->number) ==
                 (size_t)(m->config.threads != winner->config.threads) +
@@ -86,17 +86,18 @@ static bool are_alike(const be_measurement *winner, const be_measurement *in_rac
            be_ties_with(in_race, other);
 }
 
+/* A finalist counts by its runs in the final. */
 bool be_ignores_threads(const be_study *study, const json_t *space, const be_measurement *winner) {
-    const be_measurement *searched = be_race_find(study, BE_SEARCH_RACE, winner->number);
     bool tried = false;
     BE_EACH_MEASUREMENT(m, study) {
-        if (!searched || m == searched || !be_has_knobs_of(space, m, winner) ||
-            m->config.streams != winner->config.streams)
+        if (m->number == winner->number || !be_has_knobs_of(space, m, winner) ||
+            m->config.streams != winner->config.streams ||
+            (m->race < winner->race && be_race_find(study, winner->race, m->number)))
             continue;
-        const be_measurement *beside = be_race_find(study, winner->race, m->number);
-        if (!(beside ? are_alike(winner, winner, beside) : are_alike(winner, searched, m)))
+        const be_measurement *beside = be_race_find(study, m->race, winner->number);
+        if (beside && !are_alike(m->race < BE_FIRST_SIZE_RACE ? winner : beside, beside, m))
             return false;
-        tried = true;
+        tried |= beside != NULL;
     }
     return tried;
 }

@@ -23,7 +23,7 @@ const be_measurement *be_winner(const be_study *study);
 /* Whether this one, of the winner's race, is no worse than the winner or cannot be told from it. */
 bool be_ties_with(const be_measurement *winner, const be_measurement *other);
 
-/* Whether it is of the search, and has the winner's knobs, whatever its counts. */
+/* Whether it has the winner's knobs, whatever its counts. */
 bool be_has_knobs_of(const json_t *space, const be_measurement *m, const be_measurement *winner);
 
 /* Whether the winner was tried at other thread counts, and each gave the same figure and kept as

@@ -179,6 +179,14 @@ test_nothing_outlives_a_process_group_that_is_killed() {
     is_gone "$(cat server)"
 }
 
+test_a_run_that_is_interrupted_is_cleaned_up() {
+    "$BUILD/breakeven" tune --out run --cleanup 'rm lock' -- sh -c 'touch lock; sleep 600' >out 2>err &
+    soon test -e lock
+    kill $!
+    wait $! || true
+    [[ ! -e lock ]]
+}
+
 test_no_run_starts_while_the_tuning_is_stopped() {
     "$BUILD/breakeven" tune --out run --threads 1 --allow-noise -- \
         sh -c 'echo >>runs; until [ -e go ]; do sleep 0.01; done' >out 2>err &

@@ -61,6 +61,8 @@ test_a_line_that_fails_is_not_given() {
     status=1 tune --threads 1 --json -- sh -c 'echo >>runs; [ $(wc -l <runs) -le 7 ]'
     has err "the command to paste: it ended with exit status 1"
     holds '.threads == 1 and .best_command == null'
+    status=1 tune --threads 1 --ok-status 0,1 --setup 'mkdir once' -- true
+    has err "the command to paste: it ended with exit status 125"
 }
 
 test_resume_notices_another_command_program_or_input() {

@@ -39,6 +39,11 @@ static void a_metric_is_read_whole(void **state) {
         {"^([0-9]+),", "12,345,6", 12},
         {"([^,]+)$", "7,250", 250},
         {"=([0-9_ ]+)", "n= 1_000 ", 1000},
+        {"loss ([0-9.]+)", "loss 0.3\nloss -0.4", -0.4},
+        {"took ([0-9]+) s", "took 7 s\ntook 9.5e-05 s", 9.5e-05},
+        {"took ([0-9.]+) s", "took 7 s, took 1,200 s", 1200},
+        {"^([0-9]+)$", "7\n12:30\n1,2,3", 7},
+        {"t ([0-9.]+)", "t 9.e-05", 9e-05},
         {"t ([0-9.]+)", "t 5e-07\rt 0", 0},
     };
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
@@ -58,6 +63,9 @@ static void what_is_not_one_number_is_refused(void **state) {
         {"([0-9.]+)elapsed", "0:01.50elapsed", "'0:01.50'"},
         {"([0-9]+)", "0x1f3", "'0x1f3'"},
         {"took [0-9]+", "took 12", "Put ( ) around"},
+        {"loss ([0-9.]+)", "loss 0.3\nloss nan", "'nan'"},
+        {"([0-9.]+)s", "1min 30s", "'1min 30'"},
+        {"t ([0-9.]+)", "t 0.123D+03", "'0.123D+03'"},
         {"is (.*)", "is nan", "'nan'"},
         {"([0-9]+)", "1e-400", "its size must be"},
     };
@@ -70,9 +78,10 @@ static void what_is_not_one_number_is_refused(void **state) {
 }
 
 static void the_scale_of_its_unit_is_noticed(void **state) {
-    static const char *const cases[][2] = {{"5 ms", "m"},    {"5µs", "µ"}, {"5 s", ""},
-                                           {"5 GB/s", "G"},  {"5k", "k"},  {"5 minutes", "min"},
-                                           {"5 misses", ""}, {"5 MKL", ""}};
+    static const char *const cases[][2] = {
+        {"5 ms", "m"},  {"5µs", "µ"},         {"5 s", ""},       {"5 GB/s", "G"},
+        {"5k", "k"},    {"5 minutes", "min"}, {"5  hours", "h"}, {"5 s/it", "s/"},
+        {"5 hits", ""}, {"5 misses", ""},     {"5 MKL", ""}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         be_reading reading;
         hear("[0-9]+", cases[i][0], &reading);
@@ -85,6 +94,8 @@ static void the_digest_leaves_out_only_the_metric(void **state) {
     const uint64_t own = hear("([0-9.]+) ms", "sum 42 in   9.5 ms\n", &unused);
     assert_true(own == hear("([0-9.]+) ms", "sum 42 in 1,200 ms\n", &unused));
     assert_true(own != hear("([0-9.]+) ms", "sum 43 in   9.5 ms\n", &unused));
+    assert_true(hear("[0-9]+", "sum 42\n7\n", &unused) == hear("[0-9]+", "sum 42\n8\n", &unused));
+    assert_true(hear("[0-9]+", "sum 42\n7\n", &unused) != hear("[0-9]+", "sum 43\n7\n", &unused));
     assert_true(hear(NULL, "a\nb", &unused) != hear(NULL, "b\na", &unused));
 }
 
@@ -133,6 +144,7 @@ static void conditions_choose_combinations(void **state) {
         {"2 + tile * 2 == 130", 121121},
         {"tile - 4 - 4 = 0", 211211},
         {"-(tile-9) > 0 or tile >= 1e3", 212212},
+        {"tile * 0.1 * 3 <= 2.4", 211211},
         {"{tile} > size", 112112},
         {"size % tile == 4 && !(tile-mode == \"auto\")", 211111},
         {"tile-mode == 'auto' || tile / tile-mode < 40", 221222},

@@ -210,20 +210,6 @@ static void a_config_for_sizes_beyond_the_first_pass_is_measured(void **state) {
     assert_true(task && task->cases[2]);
 }
 
-/* As for a second size, of which each value is a case. */
-static void each_case_has_its_own_records(void **state) {
-    const world w = usual((world){four_threads, 1000});
-    simulation *sim = simulation_of(&w, 1);
-    sim->search.sizes = (be_list){1, {1000}};
-    simulate(sim, 1e9);
-    sim->search.case_count = 4;
-    sim->search.cases = (be_study[]){sim->study, sim->study, {0}, sim->study};
-    static be_tasks tasks;
-    assert_ok(be_search_next(&sim->search, NULL, (be_time_left){0}, &tasks, &error));
-    assert_int_equal(tasks.count, 1);
-    assert_int_equal(tasks.at->cases[1], 1 << 2);
-}
-
 /* As sorts do: the best changes at 40 and at 3,000, and the fourth is never the best. The world's
  * crossing says how they are listed, as one digit for each. */
 static int kind_of(const world *w, int number) {
@@ -292,7 +278,6 @@ int main(void) {
         cmocka_unit_test(what_cannot_fit_is_foreseen),
         cmocka_unit_test(a_far_size_runs_only_if_it_fits),
         cmocka_unit_test(a_config_for_sizes_beyond_the_first_pass_is_measured),
-        cmocka_unit_test(each_case_has_its_own_records),
         cmocka_unit_test(the_best_of_several_does_not_depend_on_their_order),
         cmocka_unit_test(a_noisy_race_finds_the_valley_in_few_runs),
     };

@@ -66,7 +66,7 @@ static void a_column_is_found_among_text(void **state) {
         {"#size time\n1000 1.5\n2000 2.5\n3000 3\n", "time"},
         {"# time,mem\n1.5,77\n2.5,88\n3,99\n", "time"},
         {"#\tsize\ttime\n1000\t1.5\n2000\t2.5\n3000\t3\n", "time"},
-        {"x y\n1 7 1.5\n2 8 2.5\n3 9 3\n", "y"},
+        {"x y\n1 7 1.5\n2 8 2.5\n3 9 3\n", "y", "row names"},
         {"x\ty\nab\t7\t1.5\ncd\t8\t2.5\nef\t9\t3\n", "y"},
         {"x,y\n7,1.5,\n8,2.5,\n9,3,\n", "y"},
         {"name,2024\na,1.5\nb,2.5\nc,3\n", "2024"},
@@ -87,8 +87,9 @@ static void grouped_digits_are_one_number(void **state) {
         {"123\u202f456\n1\u00a0234.5\n7\n"}, {"123'456\n1'234.5\n7\n"},
     };
     assert_all_hold(examples, BE_COUNT(examples), (float[]){123456, 1234.5F, 7});
-    static const example beside[] = {{"v;w\n1.000;1\n2.000;2\n7;3,5\n", "v", "line 4 shows"},
-                                     {"v;w\n1,000;1\n2,000;2\n7;3.5\n", "v"}};
+    static const example beside[] = {
+        {"v;w\n1.000;1\n2.000;2\n7;3,5\n", "v", "line 4 shows"},
+        {"v,w\n\"1,000\",1\n\"2,000\",2\n7,3.5\n", "v", "decimal point"}};
     assert_all_hold(beside, BE_COUNT(beside), (float[]){1000, 2000, 7});
 }
 
@@ -113,6 +114,8 @@ static void what_has_two_readings_or_a_hole_is_refused(void **state) {
         {"x,y\na,\nb,2\n", "2", "line 2: the field in column 2 ('y') is empty"},
         {"x\n\"\"\n1\n", NULL, "line 2: the field in column 1 ('x') is empty"},
         {"v\n\"1,234\"\n5.678\n", NULL, "line 2: '1,234' could have a decimal comma"},
+        {"v,sizes\n1.250,\"8,16\"\n", "v", "line 2: '1.250' is ambiguous"},
+        {"day;v\n1.10;1,250\n", "v", "line 2: '1,250' could have a decimal comma"},
         {"a,b\n1,2\n", "c", "no column 'c'; its columns are 'a', 'b'"},
         {"a,A\n1,2\n", "a", "2 columns are named 'a'"},
         {"day,v\nMon,1\n", NULL, "--column"},

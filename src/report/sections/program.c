@@ -115,12 +115,14 @@ static void advise(be_section *section, const be_measurement *best, bool on_thre
 }
 
 static void say_threads_are_ignored(be_section *section) {
-    be_headline(section,
-                "the thread count changes nothing, not even how many CPUs are busy, so the command "
-                "seems to ignore it and no count is advised%s",
-                strstr(section->study->command, "{" BE_THREADS_KNOB "}")
-                    ? ""
-                    : ". If it takes its count as an option, write {threads} there");
+    be_headline(
+        section,
+        "%sthe thread count changes nothing, not even how many CPUs are busy, so the command "
+        "seems to ignore it and no count is advised%s",
+        be_space_has_knobs(be_program_space(section->study)) ? "with these knobs " : "",
+        strstr(section->study->command, "{" BE_THREADS_KNOB "}")
+            ? ""
+            : ". If it takes its count as an option, write {threads} there");
     json_t *findings = section->findings;
     if (!json_is_object(json_object_get(findings, "best")))
         json_object_set_new(findings, "best", json_object());

@@ -14,7 +14,8 @@ static void fit_amdahl(be_section *section, const be_measurement *winner, be_lin
     const be_sense sense = winner->samples.sense;
     size_t count = 0;
     BE_EACH_MEASUREMENT(m, section->study) {
-        if (be_has_knobs_of(be_program_space(section->study), m, winner) &&
+        if (m->race == BE_SEARCH_RACE &&
+            be_has_knobs_of(be_program_space(section->study), m, winner) &&
             m->config.streams == winner->config.streams && count < BE_MAX_SAMPLES) {
             inverses[count] = 1.0 / m->config.threads;
             times_ns[count++] = m->time.median;
@@ -49,7 +50,7 @@ void be_plot_scaling(be_section *section, const be_measurement *winner, bool adv
                                   : (size_t)number < study->count ? &study->measurements[number]
                                                                   : NULL;
         const unsigned streams = m ? m->config.streams : 0;
-        if (m && be_has_knobs_of(be_program_space(study), m, winner))
+        if (m && m->race == BE_SEARCH_RACE && be_has_knobs_of(be_program_space(study), m, winner))
             be_lines_add(&chart,
                          streams ? be_textf("%u stream%s", streams, streams == 1 ? "" : "s").text
                                  : "measured",

@@ -124,8 +124,7 @@ static be_status time_child(be_launcher *launcher, be_launch *launch, be_child *
     child->interruptible = true;
     const int64_t cpu_ns = be_children_cpu_ns();
     const be_status status = be_child_run(child, error);
-    if (child->interruption)
-        raise(child->interruption);
+    launch->interruption = child->interruption;
     launch->cpu_ns = (double)(be_children_cpu_ns() - cpu_ns);
     launch->value = launch->elapsed_ns = child->elapsed_ns;
     launch->left_processes = child->left_processes;
@@ -188,6 +187,8 @@ be_status be_launch_run(be_launcher *launcher, be_launch *launch, be_error *erro
         status = BE_FAILED, *error = cause;
     be_keeper_end(&cleaned);
     be_keeper_end(&prepared);
+    if (launch->interruption)
+        raise(launch->interruption);
     return status;
 }
 
@@ -208,6 +209,8 @@ be_status be_launch_line(be_launcher *launcher, const char *line, be_error *erro
             ? BE_FAIL(error, BE_FAILED, "cannot write it to a file: %s", strerror(errno))
             : time_child(launcher, &launch, &shell, error);
     close(script);
+    if (launch.interruption)
+        raise(launch.interruption);
     /* The steps' output is mixed in here, and may match too. */
     return launch.unreadable ? BE_OK : status;
 }

@@ -32,6 +32,7 @@ typedef struct be_launch {
     uint64_t output;    /* its digest */
     double elapsed_ns, cpu_ns;
     bool left_processes;
+    int interruption; /* the signal that ends this process, once the run is cleaned up */
 } be_launch;
 
 /* BE_INVALID: the command or the metric is wrong, whatever the combination. BE_UNAVAILABLE: the

@@ -6,12 +6,14 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <strings.h>
 
-enum { LONGEST_JOINT = 3 };
+enum { LONGEST_JOINT = 4 };
 
 /* Its first group is the scale. */
 static const char scaled_unit[] =
-    "^ ?(n|u|µ|μ|m|nano|micro|milli|min|[kKMGT])(s\\>|sec|ute|\\>|i?[Bb]|Hz|ops|OPS|flop|FLOP)";
+    "^[ \t]*(n|u|µ|μ|m|nano|micro|milli|min|h|d|s/|[kKMGT])"
+    "(s\\>|sec|ute|our|r\\>|ay|it\\>|\\>|i?[Bb]|Hz|ops|OPS|flop|FLOP)";
 
 be_status be_metric_open(be_metric *metric, const char *pattern, be_error *error) {
     if (strstr(pattern, "\\d"))
@@ -33,11 +35,15 @@ void be_metric_close(be_metric *metric) {
     regfree(&metric->unit);
 }
 
+typedef struct span {
+    size_t begin, end;
+} span;
+
 typedef struct match {
     const regex_t *pattern;
     char *line;
     size_t length;
-    be_text_span whole, group; /* a pattern with no group is its own */
+    span whole, group; /* a pattern with no group is its own */
 } match;
 
 static bool match_from(match *m, size_t from) {
@@ -46,8 +52,8 @@ static bool match_from(match *m, size_t from) {
         regexec(m->pattern, m->line, BE_COUNT(groups), groups, REG_STARTEND) != 0)
         return false;
     const regmatch_t group = groups[groups[1].rm_so >= 0];
-    m->whole = (be_text_span){(size_t)groups[0].rm_so, (size_t)groups[0].rm_eo};
-    m->group = (be_text_span){(size_t)group.rm_so, (size_t)group.rm_eo};
+    m->whole = (span){(size_t)groups[0].rm_so, (size_t)groups[0].rm_eo};
+    m->group = (span){(size_t)group.rm_so, (size_t)group.rm_eo};
     return true;
 }
 
@@ -75,8 +81,9 @@ static bool is_digit(const char *at) {
 /* Whether so many bytes between two digits make them one number, as in 1,200 and 9.5e-05. Letters
  * and colons do too, so that 1m30 and 1:30 are refused, and not taken for 30. */
 static bool is_joint(const char *at, size_t length) {
-    static const char *const joints[] = {".",  ",",  "_",      "'",      ":",      "e-",    "e+",
-                                         "E-", "E+", "\u00a0", "\u2009", "\u202f", "\u2019"};
+    static const char *const joints[] = {
+        ".",  ",",  "_",  "'",  ":",  "e-",   "e+",     "E-",     "E+",     ".e-",   ".e+",
+        ".e", "D-", "D+", "h ", "m ", "min ", "\u00a0", "\u2009", "\u202f", "\u2019"};
     for (size_t i = 0; i < BE_COUNT(joints); i++)
         if (strlen(joints[i]) == length && strncmp(at, joints[i], length) == 0)
             return true;
@@ -102,7 +109,7 @@ static size_t take_prefix(const match *m, size_t begin, const char *sign) {
 }
 
 /* From the group's first and last digits outwards. */
-static be_text_span widen(const match *m, size_t first, size_t last) {
+static span widen(const match *m, size_t first, size_t last) {
     for (size_t step = 1; step <= LONGEST_JOINT + 1 && step <= first; step++)
         if (joins(m, first - step, first))
             first -= step, step = 0;
@@ -113,12 +120,49 @@ static be_text_span widen(const match *m, size_t first, size_t last) {
     const size_t begin = m->group.begin + strspn(m->line + m->group.begin, " \t");
     /* A group like ([0-9.]+) also takes the full stop that ends a sentence. */
     const bool ends = last + 1 + strspn(m->line + last + 1, " \t.,") >= m->group.end;
-    return (be_text_span){BE_MIN(first, begin), ends ? last + 1 : m->group.end};
+    return (span){BE_MIN(first, begin), ends ? last + 1 : m->group.end};
 }
 
-bool be_metric_find(const be_metric *metric, char *line, size_t *from, be_text_span *figure) {
+/* The length of the number, nan or inf that the text starts with, or 0. */
+static size_t numeral_length(const char *text) {
+    const size_t sign = *text == '-' || *text == '+';
+    if (strncasecmp(text + sign, "nan", 3) == 0 || strncasecmp(text + sign, "inf", 3) == 0)
+        return isalnum((unsigned char)text[sign + 3]) ? 0 : sign + 3;
+    size_t length = sign + strspn(text + sign, "0123456789.,_'eE+-");
+    while (length && !is_digit(text + length - 1))
+        length--;
+    be_text plain;
+    return length && be_read_numeral(be_textf("%.*s", (int)length, text).text, '.', &plain) ? length
+                                                                                            : 0;
+}
+
+/* A pattern like "loss ([0-9.]+) " means any number, and must not pass over -0.4, 1e-05 or nan for
+ * an earlier match. So it is also tried with zeros in place of all but the digits and points of
+ * each number, and then in place of the points too. */
+static bool match_any_number(match *m, size_t from) {
+    if (match_from(m, from))
+        return true;
+    char *line = m->line, zeroed[m->length + 1];
+    memcpy(zeroed, line, sizeof zeroed);
+    bool found = false;
+    for (int points = 0; points < 2 && !found; points++) {
+        bool changed = false;
+        for (size_t at = from, end = 0; at < m->length; at++) {
+            if (at >= end && !(at && isalnum((unsigned char)line[at - 1])))
+                end = at + numeral_length(line + at);
+            if (at < end && !is_digit(zeroed + at) && (points || line[at] != '.'))
+                zeroed[at] = '0', changed = true;
+        }
+        m->line = zeroed;
+        found = changed && match_from(m, from);
+        m->line = line;
+    }
+    return found;
+}
+
+bool be_metric_find(const be_metric *metric, char *line, size_t *from, be_figure_span *figure) {
     match m = {.pattern = &metric->pattern, .line = line, .length = strlen(line)};
-    while (match_from(&m, *from)) {
+    while (match_any_number(&m, *from)) {
         size_t first = m.group.end, last = 0;
         bool letters = false;
         for (size_t at = m.group.begin; at < m.group.end; at++) {
@@ -126,8 +170,10 @@ bool be_metric_find(const be_metric *metric, char *line, size_t *from, be_text_s
             if (is_digit(line + at))
                 first = BE_MIN(first, at), last = at;
         }
-        *figure = first < m.group.end ? widen(&m, first, last) : m.group;
-        *from = BE_MAX(BE_MAX(m.whole.end, figure->end), m.whole.begin + 1);
+        const span found = first < m.group.end ? widen(&m, first, last) : m.group;
+        *figure = (be_figure_span){found.begin, found.end,
+                                   m.whole.begin < m.group.begin || m.whole.end > m.group.end};
+        *from = BE_MAX(BE_MAX(m.whole.end, found.end), m.whole.begin + 1);
         if (first < m.group.end || letters)
             return true;
     }
@@ -136,7 +182,7 @@ bool be_metric_find(const be_metric *metric, char *line, size_t *from, be_text_s
 
 be_text be_metric_scale(const be_metric *metric, const char *text) {
     regmatch_t groups[2];
-    return regexec(&metric->unit, be_textf("%.16s", text).text, BE_COUNT(groups), groups, 0) == 0
+    return regexec(&metric->unit, be_textf("%.40s", text).text, BE_COUNT(groups), groups, 0) == 0
                ? be_textf("%.*s", (int)(groups[1].rm_eo - groups[1].rm_so), text + groups[1].rm_so)
                : (be_text){""};
 }

@@ -14,13 +14,14 @@ typedef struct be_metric {
 be_status be_metric_open(be_metric *metric, const char *pattern, be_error *error);
 void be_metric_close(be_metric *metric);
 
-typedef struct be_text_span {
+typedef struct be_figure_span {
     size_t begin, end;
-} be_text_span;
+    bool labelled; /* the pattern matches text around it too */
+} be_figure_span;
 
 /* Finds the next figure from *from on, and moves that past it. A match that stops inside a number
  * is widened to all of it. The line is changed meanwhile, and left as it was. */
-bool be_metric_find(const be_metric *metric, char *line, size_t *from, be_text_span *figure);
+bool be_metric_find(const be_metric *metric, char *line, size_t *from, be_figure_span *figure);
 
 /* The scale of the unit that this text starts with: "m" for " ms", "G" for "GB/s", or "". */
 be_text be_metric_scale(const be_metric *metric, const char *text);

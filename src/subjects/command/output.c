@@ -36,17 +36,23 @@ static void remove_colours(char *line) {
     *to = '\0';
 }
 
+/* The digest leaves out the figures. But a pattern with no label matches any number, answers too,
+ * so then it leaves out only the last. */
 static void end_line(be_output *output, int pipe) {
     char *line = output->lines[pipe];
     line[output->lengths[pipe]] = '\0';
     output->lengths[pipe] = 0;
     remove_colours(line);
-    be_text_span figure, last = {0};
+    be_figure_span figure, last = {0};
     for (size_t from = 0; be_metric_find(&output->metric, line, &from, &figure); last = figure) {
         size_t end = figure.begin;
         while (end > last.end && line[end - 1] == ' ')
             end--; /* the padding of a figure differs with it */
         digest(output, pipe, line + last.end, end > last.end ? end - last.end : 0);
+        digest(output, pipe, output->bare.text, strlen(output->bare.text));
+        if (pipe == BE_STDOUT)
+            output->bare = be_textf("%.*s", figure.labelled ? 0 : (int)(figure.end - figure.begin),
+                                    line + figure.begin);
     }
     digest(output, pipe, line + last.end, strlen(line + last.end));
     if (last.end)
@@ -79,6 +85,7 @@ static void hear(void *listener, int pipe, const char *bytes, size_t count) {
 
 be_pipes be_output_listen(be_output *output) {
     memset(output->found, 0, sizeof output->found);
+    output->bare = (be_text){""};
     memset(output->lengths, 0, sizeof output->lengths);
     XXH3_64bits_reset(output->digest);
     return (be_pipes){.hear = hear, .listener = output};

@@ -17,6 +17,7 @@ typedef struct be_output {
     be_metric metric;
     struct XXH3_state_s *digest;
     be_reading found[BE_PIPES];
+    be_text bare; /* the latest figure on stdout, if it has no label */
     size_t lengths[BE_PIPES];
     char lines[BE_PIPES][BE_LONGEST_LINE];
 } be_output;

@@ -82,8 +82,9 @@ static void put_with_steps(writer *w) {
     }
     for (be_step step = BE_SETUP; step < BE_CLEANUP; step++) {
         if (steps[step]) {
-            put_filled(w, "sh -c ", steps[step]);
-            fputs(" && ", w->out);
+            /* A step's failure must not look like one of the command's other good statuses. */
+            put_filled(w, w->program->ok_statuses ? "(sh -c " : "sh -c ", steps[step]);
+            fputs(w->program->ok_statuses ? " || exit 125) && " : " && ", w->out);
         }
     }
     fputs(is_built_in(w->program->words[0]) ? "env " : "", w->out);
@@ -132,7 +133,8 @@ be_status be_line_to_paste(const be_program *program, const be_setting *setting,
     if (!(w.out = open_memstream(&raw, &length)))
         return BE_NO_MEMORY(error);
     w.variables = be_variables_of(setting);
-    if (program->steps[BE_SETUP] || program->steps[BE_PREPARE] || program->steps[BE_CLEANUP])
+    if (program->steps[BE_SETUP] || program->steps[BE_PREPARE] || program->steps[BE_CLEANUP] ||
+        strchr(program->words[0], '=') /* which env would take for a variable */)
         put_with_steps(&w);
     else
         put_plain(&w);

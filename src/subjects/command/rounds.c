@@ -42,7 +42,7 @@ static void draw_order(be_runner *runner, size_t *order) {
 
 static be_status carry_out(void *subject, const be_task *task, be_error *error) {
     be_runner *runner = subject;
-    size_t order[BE_MOST_COMBINATIONS], runs = 0;
+    size_t order[BE_MOST_COMBINATIONS] = {0}, runs = 0;
     draw_order(runner, order);
     for (const size_t *number = order; number < order + runner->search.count; number++) {
         if (!task->cases[*number] || !can_run(runner, (int)*number, task->size))

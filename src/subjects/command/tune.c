@@ -118,13 +118,14 @@ static be_status race_sizes(be_runner *runner, size_t winner, be_error *error) {
     search->sizes = program->sizes;
     search->every_size = program->every_size;
     runner->later_visits = 1;
-    const size_t working = be_study_group(be_runner_study(runner), BE_SEARCH_GROUP).count;
+    const be_study working = be_study_group(be_runner_study(runner), BE_SEARCH_GROUP);
     bool chosen[BE_MOST_COMBINATIONS];
     for (size_t i = 0; i < search->count; i++)
-        chosen[i] = working <= MOST_BY_SIZE || be_space_distance(program->space, i, winner) < 2;
+        chosen[i] =
+            working.count <= MOST_BY_SIZE || be_space_distance(program->space, i, winner) < 2;
     const be_pair pair =
         thread_counts(program) > 1 ? pair_by_threads(runner, winner) : (be_pair){0};
-    if (working < 2)
+    if (working.count < 2)
         return be_journal_note(runner->bench->journal, BE_UNAVAILABLE, "the break-even",
                                "it needs two combinations that work", error);
     search->pairs = &pair, search->pair_count = pair.challenger != pair.baseline;

@@ -63,6 +63,8 @@ static value value_of(const char *text, size_t length) {
 
 static double compare(const char *symbol, value a, value b) {
     const bool numbers = !isnan(a.number) && !isnan(b.number);
+    if (fabs(a.number - b.number) < 1e-15 * fabs(a.number))
+        a.number = b.number; /* 3 * 0.1 is 0.3 */
     if (*symbol == '<' || *symbol == '>') {
         const bool strictly = *symbol == '<' ? a.number < b.number : a.number > b.number;
         return !numbers ? NAN : (double)(strictly || (symbol[1] && a.number == b.number));

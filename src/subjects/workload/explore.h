@@ -21,7 +21,7 @@ be_list be_usual_sizes(uint64_t largest);
 
 /* With these configs, of which the first is serial. What cannot run is noted and left out. Free
  * *explorer in any case. */
-be_status be_explorer_open(be_explorer **explorer, be_bench *bench, const be_problem *problem,
+be_status be_explorer_open(be_explorer **opened, be_bench *bench, const be_problem *problem,
                            const be_list *sizes, be_configs *configs, be_error *error);
 
 /* The config's number, or -1. */
