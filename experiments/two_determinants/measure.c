@@ -68,5 +68,8 @@ be_status be_measure_two_determinants(be_bench *bench, be_error *error) {
                                             &be_executor_pool};
     for (size_t i = 0; i < BE_COUNT(executors); i++)
         be_configs_add(&sweep.configs, BE_CONFIG(executors[i], .threads = 2, .pin = bench->pin));
-    return be_sweep_run(bench, &sweep, error);
+    const be_status status = be_sweep_run(bench, &sweep, error);
+    /* The timers need their processes, even if the sweep is out of time. */
+    bench->replica.again |= bench->replica.number + 1 < be_bench_processes(bench);
+    return status;
 }

@@ -1,5 +1,7 @@
 #include "base/shell.h"
 
+#include "base/visible.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 

@@ -19,13 +19,6 @@ be_text be_format_ns(double ns);                            /* 25 ns, 1.2 µs, 1
 be_text be_format_items(uint64_t count, const char *items); /* 20k matrices; size 1 */
 be_text be_format_bytes(double bytes);                      /* 64 B, 1.5 MiB */
 
-/* The bytes of the control character that the text starts with, or 0. */
-size_t be_control_length(const char *text);
-
-/* Both write control characters as \n or \x1b, since they would command a terminal. */
-void be_put_visible(FILE *out, const char *text);
-be_text be_visible(const char *text);
-
 /* Characters, not bytes, in UTF-8 text. */
 size_t be_text_width(const char *text);
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "base/visible.h"
 #include "cli/say.h"
 
 #include <math.h>

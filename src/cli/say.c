@@ -1,6 +1,7 @@
 #include "cli/say.h"
 
 #include "base/file.h"
+#include "base/visible.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "records/space.h"
 
+#include "base/visible.h"
+
 #include <stdlib.h>
 
 static const json_t *values_of(const json_t *space, size_t knob) {

@@ -22,7 +22,7 @@ test_quick_experiments_draw_every_plot() {
     has plots/local/report.html "he thread count does not change the data"
     has plots/local/report.html "determinants you could have computed meanwhile"
     head -n 1 plots/local/results.jsonl >out
-    holds '.version == 2 and .seed == 1 and .machine.usable_cpus > 0 and (.command | startswith("breakeven experiments"))'
+    holds '.version == 3 and .seed == 1 and .machine.usable_cpus > 0 and (.command | startswith("breakeven experiments"))'
 }
 
 reference() { mkdir run && gzip -dc "$ROOT/plots/reference/results.jsonl.gz" >run/results.jsonl; }

@@ -133,7 +133,7 @@ test_half_a_race_gives_way_to_the_whole() {
 
 test_results_that_cannot_be_read_are_not_replaced() {
     mkdir run
-    echo '{"format":"breakeven-results","version":3}' | tee newer >run/results.jsonl
+    echo '{"format":"breakeven-results","version":4}' | tee newer >run/results.jsonl
     refuses 1 "use a newer release" "${sweep[@]}"
     cmp newer run/results.jsonl
 }

@@ -1,5 +1,6 @@
 /* The pure parts of tuning a command: its metric, its conditions, and lines for a shell. */
 #include "base/shell.h"
+#include "base/visible.h"
 #include "subjects/command/output.h"
 #include "subjects/command/where.h"
 #include "tests/support/support.h"

@@ -68,10 +68,19 @@ static void write_rows(FILE *out, const char *host, const be_study *study, const
         }
         fputc(',', out);
         be_write_csv_text(out, host);
-        write_cells(out, json, (const char *[]){"metric"}, 1);
+        write_cells(out, json, (const char *[]){"metric"}, m->samples.sense != BE_TIME);
         fputc('\n', out);
     }
     json_decref(json);
+}
+
+/* Scripts may count on `host` being the last column, so only results with a metric get one more. */
+static bool has_metric(const be_results *results) {
+    BE_EACH_STUDY(study, results) {
+        if (study->count && study->measurements->samples.sense != BE_TIME)
+            return true;
+    }
+    return false;
 }
 
 void be_write_csv(const be_results *results, bool samples, FILE *out) {
@@ -85,7 +94,7 @@ void be_write_csv(const be_results *results, bool samples, FILE *out) {
                   : ",one_off_ns,samples,flagged_samples,processes",
           out);
     write_cells(out, NULL, last_keys, samples ? 0 : BE_COUNT(last_keys));
-    fputs(",host,metric\n", out);
+    fputs(has_metric(results) ? ",host,metric\n" : ",host\n", out);
     const char *host = be_json_string_at(json_object_get(results->header, "machine"), "host");
     BE_EACH_STUDY(study, results) {
         BE_EACH_PATTERN(pattern, study) {

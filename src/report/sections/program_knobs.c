@@ -1,5 +1,6 @@
 #include "report/sections/program_knobs.h"
 
+#include "base/visible.h"
 #include "report/plot/palette.h"
 #include "report/plot/rows.h"
 #include "report/sections/program_figures.h"

@@ -1,5 +1,7 @@
 #include "report/terminal/terminal.h"
 
+#include "base/visible.h"
+
 enum { MOST_COLUMNS = 16, MOST_OMISSIONS = 3, LINE_WIDTH = 110 };
 
 /* Takes the next cell off a row. */
