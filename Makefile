@@ -6,6 +6,7 @@
 # make transfer     hold break-even points, advice and the loop against three stand-alone programs
 # make coverage     repeat one sweep eight times, and count how often its intervals hold
 # make search-benchmark  race the search against that of release 0.2, on simulated machines
+# make between-benchmark hold the break-evens of `between` against plain timing
 # make scale        time report, compare and export on a full run, and on ten times as much
 # make probe-cost   time what the probe of tune --regions adds to a region's call
 # make reference    draw the recorded GPU run of plots/reference/ into plots/local/reference/
@@ -27,7 +28,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark scale probe-cost reference lint clean
+.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark between-benchmark scale probe-cost reference lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -40,7 +41,7 @@ experiments:
 	$(BUILD)/breakeven experiments $(ARGS)
 
 test:
-	@scripts/install-packages build plot test tbb
+	@scripts/install-packages build plot test python tbb
 	+@$(AGAIN) all test-programs
 	@REQUIRE_GPU=$(REQUIRE_GPU) tests/run $(BUILD)
 
@@ -80,6 +81,11 @@ search-benchmark:
 	+@$(AGAIN) all
 	experiments/benchmarks/search/run $(BUILD)
 
+between-benchmark:
+	@scripts/install-packages build test python blas
+	+@$(AGAIN) all
+	experiments/benchmarks/between/run $(BUILD) $(ARGS)
+
 coverage:
 	@scripts/install-packages build test
 	+@$(AGAIN) all
@@ -107,8 +113,8 @@ reference:
 	@cp $(subst plots/,plots/local/,$(wildcard plots/reference/*.svg)) plots/reference/
 
 lint:
-	@scripts/install-packages build test lint peers
-	+@$(AGAIN) check-format check-layers check-scripts check-js check-tidy
+	@scripts/install-packages build test lint peers python blas
+	+@$(AGAIN) check-format check-layers check-scripts check-js check-python check-tidy
 
 clean:
 	rm -rf $(BUILD)

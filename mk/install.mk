@@ -62,6 +62,7 @@ install: $(PACKAGE_NAMES:%=install-%)
 	$(if $(TBB_MODULE),install -D -m 644 -t $(call at,$(LIBDIR)) $(TBB_MODULE))
 	install -D -m 644 -t $(call at,$(INCLUDEDIR)/breakeven) $(PUBLIC_HEADERS)
 	install -D -m 644 -t $(call at,$(DATADIR)/man/man1) docs/breakeven.1
+	install -D -m 644 -t $(call at,$(DATADIR)/breakeven) src/subjects/alternatives/between.py
 	install -D -m 644 scripts/completion.bash $(call at,$(DATADIR)/bash-completion/completions/breakeven)
 	@headers=$$(realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(INCLUDEDIR))); \
 	for file in $(CMAKE_FILES); do \
@@ -76,8 +77,8 @@ uninstall:
 	rm -f $(foreach name,breakeven breakeven-nodes,$(call at,$(BINDIR)/$(name))) \
 	    $(foreach name,$(INSTALLED_LIBS),$(call at,$(LIBDIR)/$(name))) \
 	    $(foreach name,$(notdir $(PUBLIC_HEADERS)),$(call at,$(INCLUDEDIR)/breakeven/$(name))) \
-	    $(foreach name,man/man1/breakeven.1 bash-completion/completions/breakeven,$(call at,$(DATADIR)/$(name)))
-	for folder in $(call at,$(INCLUDEDIR)/breakeven) $(call at,$(LIBDIR)/cmake/breakeven); do \
+	    $(foreach name,man/man1/breakeven.1 breakeven/between.py bash-completion/completions/breakeven,$(call at,$(DATADIR)/$(name)))
+	for folder in $(call at,$(INCLUDEDIR)/breakeven) $(call at,$(LIBDIR)/cmake/breakeven) $(call at,$(DATADIR)/breakeven); do \
 	    [ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done
 

@@ -4,7 +4,7 @@ FORMATTED := $(shell find include src kernels experiments tests docs -name node_
                \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp' \) -print)
 TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,%/gpu/cuda.c),$(filter %.c,$(FORMATTED)))
 
-.PHONY: format check-format check-layers check-scripts check-js check-tidy
+.PHONY: format check-format check-layers check-scripts check-js check-python check-tidy
 format:
 	@clang-format -i $(FORMATTED)
 
@@ -25,6 +25,12 @@ $(NODE_MODULES): tests/browser/package-lock.json
 check-js: $(NODE_MODULES)
 	$(NODE_MODULES)/.bin/eslint --config tests/browser/eslint.config.js src tests
 	$(NODE_MODULES)/.bin/tsc --allowJs --checkJs --strict --noEmit --target es2022 src/report/html/*.js
+
+PYTHON_FILES := $(wildcard src/*/*/*.py docs/examples/*.py experiments/benchmarks/*/*.py)
+
+check-python:
+	/usr/bin/flake8 --max-line-length 100 $(PYTHON_FILES)
+	/usr/bin/mypy --strict --ignore-missing-imports --follow-imports skip --cache-dir $(BUILD)/mypy $(PYTHON_FILES)
 
 check-tidy: $(TIDIED:%=$(BUILD)/%.tidy)
 

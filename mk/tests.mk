@@ -30,7 +30,7 @@ $(BUILD)/tests/unit/test_fuzzed: $(BUILD)/tests/fuzz/targets.c.o
 
 # The examples see only the public headers, and link no CUDA.
 EXAMPLE_FLAGS = -std=c11 -Iinclude -MMD -MP $(WARNINGS) $(CFLAGS)
-EXAMPLES := $(addprefix $(BUILD)/examples/,pool loop pick heat)
+EXAMPLES := $(addprefix $(BUILD)/examples/,pool loop pick heat sort)
 test-programs: $(EXAMPLES)
 
 $(EXAMPLES): $(BUILD)/examples/%: docs/examples/%.c $(BUILD)/libbreakeven.a

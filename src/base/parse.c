@@ -62,6 +62,14 @@ be_status be_parse_size(const char *text, uint64_t min, uint64_t max, uint64_t *
     return BE_OK;
 }
 
+be_list be_list_thin(const be_list *list, size_t most) {
+    be_list thin = {.count = BE_MIN(list->count, most)};
+    for (size_t i = 0; i < thin.count; i++)
+        thin.values[i] =
+            list->values[i ? (2 * i * (list->count - 1) / (thin.count - 1) + 1) / 2 : 0];
+    return thin;
+}
+
 bool be_list_add(be_list *list, uint64_t value) {
     size_t at = 0;
     while (at < list->count && list->values[at] < value)

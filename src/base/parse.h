@@ -43,6 +43,9 @@ static inline bool be_list_has(const be_list *list, uint64_t value) {
     return false;
 }
 
+/* At most so many of its values, two or more, spread evenly from its first to its last. */
+be_list be_list_thin(const be_list *list, size_t most);
+
 /* Both return false when the list is full. */
 bool be_list_add(be_list *list, uint64_t value);
 bool be_list_add_range(be_list *list, uint64_t low, uint64_t high, be_steps steps);

@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-enum { CSV, GBENCH, C_HEADER };
+enum { CSV, GBENCH, C_HEADER, PYTHON };
 
 /* Each workload takes those of the --params that it has. A plug-in's entry says which those are. */
 static be_status choose(const cli_options *options, const cli_profile *profile, bool *taken,
@@ -49,10 +49,7 @@ static be_status write_header(const cli_options *options, const cli_profile *pro
 }
 
 static be_status export_profile(cli_options options, be_error *error) {
-    const char *path = options.profile = options.operand_count ? options.operands[0] : NULL;
-    if (path && access(be_pathf("%s/" BE_RESULTS_FILE, path).text, F_OK) == 0)
-        return BE_FAIL(error, BE_INVALID,
-                       "--format c needs a profile, and '%s' is a results folder", path);
+    options.profile = options.operand_count ? options.operands[0] : NULL;
     cli_profile profile;
     be_status status = cli_profile_open(&options, &profile, error);
     if (status == BE_OK && !profile.loaded) {
@@ -75,8 +72,18 @@ static be_status export_results(const cli_options *options, const be_results *re
             error, BE_FAILED,
             "%s holds no measurements; a tuning is exported from its profile, with --format c",
             options->operands[0]);
+    const be_study *first = results->studies;
+    if (format >= C_HEADER && strcmp(first->kind, BE_BETWEEN_KIND) != 0)
+        return BE_FAIL(error, BE_INVALID,
+                       "--format %s needs %sthe results of 'between', and '%s' is a results folder "
+                       "of another kind",
+                       options->format, format == PYTHON ? "" : "a profile or ",
+                       options->operands[0]);
     if (!be_results_complete(results))
         cli_say("warning: these results are incomplete");
+    if (format >= C_HEADER)
+        return (format == PYTHON ? be_write_rule_python : be_write_rule_c)(results, first, stdout,
+                                                                           error);
     if (format == GBENCH)
         return be_write_gbench(results, stdout, error);
     be_write_csv(results, options->samples, stdout);
@@ -86,12 +93,16 @@ static be_status export_results(const cli_options *options, const be_results *re
 static be_status run(const cli_options *options, be_error *error) {
     unsigned format;
     if (be_parse_word(options->format ? options->format : "",
-                      (const char *const[]){"csv", "gbench", "c"}, 3, &format, error) != BE_OK)
+                      (const char *const[]){"csv", "gbench", "c", "python"}, 4, &format,
+                      error) != BE_OK)
         return BE_FAIL(error, BE_INVALID,
-                       "--format: name csv or gbench for results, or c for a profile");
+                       "--format: name csv or gbench for results, c for a profile, or c or python "
+                       "for the results of 'between'");
     if (options->samples && format != CSV)
         return BE_FAIL(error, BE_INVALID, "--samples is for --format csv");
-    if (format == C_HEADER)
+    if (format == C_HEADER &&
+        (!options->operand_count ||
+         access(be_pathf("%s/" BE_RESULTS_FILE, options->operands[0]).text, F_OK) != 0))
         return export_profile(*options, error);
     if (options->cache_given || options->setting_count || options->device ||
         options->callers.count || options->pattern.gap_ns > 0)
@@ -111,7 +122,7 @@ static be_status run(const cli_options *options, be_error *error) {
 const cli_command cli_export = {
     .name = "export",
     .operands = "[DIR|PROFILE]",
-    .summary = "print results as CSV or Google Benchmark's JSON, or a profile as a C header",
+    .summary = "print results as CSV or Google Benchmark's JSON, or what was found as C or Python",
     .bit = CLI_EXPORT,
     .most_operands = 1,
     .run = run,

@@ -1,7 +1,7 @@
 #include "cli/knobs.h"
 
 #include "cli/say.h"
-#include "subjects/command/where.h"
+#include "subjects/command/template.h"
 
 #include <ctype.h>
 
@@ -100,7 +100,8 @@ static be_status add_knob(json_t *space, const char *setting, bool env, be_error
 static be_status add_threads(const cli_options *options, unsigned usable_cpus, be_program *program,
                              be_error *error) {
     be_list threads = options->selection.threads;
-    const bool varied = threads.count || !options->knob_count || options->regions ||
+    const bool tuned = options->command == CLI_TUNE;
+    const bool varied = threads.count || (tuned && !options->knob_count) || options->regions ||
                         be_program_mentions(program, BE_THREADS_KNOB);
     if (!varied)
         return BE_OK;
@@ -109,7 +110,7 @@ static be_status add_threads(const cli_options *options, unsigned usable_cpus, b
                        "OMP_NUM_THREADS is set from --threads; give its values there");
     if (!threads.count)
         be_list_add_range(&threads, 1, usable_cpus, BE_STEPS_DOUBLING);
-    if (options->regions || options->sizes.count)
+    if (options->regions || (tuned && options->sizes.count))
         be_list_add(&threads, 1);
     if (options->regions && threads.count < 2)
         return BE_FAIL(error, BE_INVALID, "--regions needs a thread count above 1");
@@ -128,9 +129,10 @@ be_status cli_make_space(const cli_options *options, unsigned usable_cpus, be_pr
             return BE_INVALID;
         }
     }
-    if (options->sizes.count && be_space_find(program->space, BE_SIZE_KNOB) >= 0)
+    if (options->sizes.count && be_space_find(program->space, program->size_name) >= 0)
         return BE_FAIL(error, BE_INVALID,
-                       "{size} is filled by --sizes, so no knob can have that name");
+                       "{%s} is filled by --sizes, so no knob can have that name",
+                       program->size_name);
     const be_list *streams = &options->selection.streams;
     if (streams->count || be_program_mentions(program, BE_STREAMS_KNOB))
         json_array_insert_new(
@@ -141,8 +143,7 @@ be_status cli_make_space(const cli_options *options, unsigned usable_cpus, be_pr
         return BE_FAIL(error, BE_INVALID, "there are over %d combinations%s; shorten the lists",
                        BE_MOST_COMBINATIONS,
                        options->condition_count ? " before --where" : ", and each has to run once");
-    BE_TRY(be_check_placeholders(program, error));
-    return be_check_conditions(program, error);
+    return BE_OK;
 }
 
 /* 4:3 is one value, and 1:2 is two. */

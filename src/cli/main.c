@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 static const cli_command *const commands[] = {
-    &cli_experiments, &cli_sweep,   &cli_run,    &cli_tune,    &cli_advise,
+    &cli_experiments, &cli_sweep,   &cli_run,    &cli_between, &cli_tune, &cli_advise,
     &cli_report,      &cli_compare, &cli_export, &cli_machine, &cli_list};
 
 static void print_overview(FILE *out) {
@@ -144,5 +144,5 @@ int main(int argc, char **argv) {
     if (status == BE_OK)
         return 0;
     cli_say("%s", error.message);
-    return status == BE_INVALID ? 2 : 1;
+    return status == BE_INVALID ? 2 : status == CLI_UNDECIDED ? 3 : 1;
 }

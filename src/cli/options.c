@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "runtime/machine/placement.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 
@@ -14,6 +15,21 @@ static be_status take_size(const char *text, cli_options *options, be_error *err
 
 static be_status take_sizes(const char *text, cli_options *options, be_error *error) {
     return be_parse_list(text, 1, BE_MAX_SIZE, BE_STEPS_SIZES, &options->sizes, error);
+}
+
+static be_status take_named_sizes(const char *text, cli_options *options, be_error *error) {
+    const size_t length = strchr(text, '=') ? strcspn(text, "=") : 0;
+    const be_text name = length ? be_textf("%.*s", (int)length, text) : be_textf(BE_SIZE_KNOB);
+    if (length && (length > 30 || !islower((unsigned char)*text) ||
+                   strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_") < length))
+        return BE_FAIL(error, BE_INVALID,
+                       "a size's name has lower-case letters, digits and _, as in m=1:4k");
+    if (options->size_count == 2 || strcmp(name.text, options->size_names[0].text) == 0)
+        return BE_FAIL(error, BE_INVALID,
+                       "give one list, or two with different names: --sizes m=1:4k --sizes n=1:4k");
+    options->size_names[options->size_count] = name;
+    return be_parse_list(text + length + (length > 0), 1, BE_MAX_SIZE, BE_STEPS_SIZES,
+                         options->size_count++ ? &options->second_sizes : &options->sizes, error);
 }
 
 static be_status take_executors(const char *text, cli_options *options, be_error *error) {
@@ -174,6 +190,10 @@ static be_status take_item_bytes(const char *text, cli_options *options, be_erro
     return parse_amount(text, 0, &options->item_bytes, error);
 }
 
+static be_status take_tolerance(const char *text, cli_options *options, be_error *error) {
+    return parse_amount(text, 0, &options->tolerance, error);
+}
+
 static be_status take_fail_above(const char *text, cli_options *options, be_error *error) {
     char *end;
     options->fail_above = strtod(text, &end) / 100;
@@ -187,6 +207,7 @@ static be_status take_fail_above(const char *text, cli_options *options, be_erro
 enum {
     ONE = CLI_RUN | CLI_SWEEP,
     ANY_TUNE = CLI_TUNE | CLI_TUNE_PROGRAM,
+    RUNS_COMMANDS = CLI_TUNE_PROGRAM | CLI_BETWEEN,
     MEASURE = ONE | CLI_EXPERIMENTS | CLI_TUNE,
     READ = CLI_ADVISE | CLI_EXPORT, /* they choose among a profile's entries */
     EVERY = -1,
@@ -209,6 +230,23 @@ static const option_row rows[] = {
     {"size", "N", CLI_ADVISE, take_size, 0, "items in each call"},
     {"sizes", "LIST", CLI_SWEEP | ANY_TUNE, take_sizes, 0,
      "such as 1k,64k, or 1:100M in steps of 1, 2, 5"},
+    {"sizes", "LIST", CLI_BETWEEN, take_named_sizes, 0,
+     "such as 10:1M; for two sizes, twice: m=1:4k and n=1:4k"},
+    {"expect", "A,N,B", CLI_BETWEEN, FIELD(expect),
+     "test a threshold: use A below size N, and B from there on"},
+    {"fail-above", "X%", CLI_BETWEEN, take_fail_above, 0,
+     "exit 1 if following that costs more (default: 20%)"},
+    {"python", "PROGRAM", CLI_BETWEEN, FIELD(python),
+     "the interpreter for a file (default: python3)"},
+    {"cache", "STATE", CLI_BETWEEN, take_cache, 0,
+     "fresh gives each call new input (default); warm reuses one"},
+    {"tolerance", "X", CLI_BETWEEN, take_tolerance, 0,
+     "the share by which answers may differ (default: by their type)"},
+    {"no-check", NULL, CLI_BETWEEN, FIELD(no_check), "do not compare the answers"},
+    {"threads", "LIST", CLI_BETWEEN, take_threads, 0,
+     "race each alternative with these thread counts"},
+    {"timeout", "TIME", CLI_BETWEEN, take_timeout, 0,
+     "for one call or run (default: by its earlier ones)"},
     {"input", "FILE", MEASURE, FIELD(input), "your own data for the workload; - is standard input"},
     {"column", "NAME|N", MEASURE, FIELD(column), "only this column of the input; the first is 1"},
     {"output", "FILE", CLI_RUN, FIELD(output), "write the answer: numbers, or a .png or .pgm"},
@@ -240,7 +278,7 @@ static const option_row rows[] = {
      "warm, fresh or cold (default: warm and fresh side by side)"},
     {"pin", "HOW", ONE | CLI_EXPERIMENTS, take_pin, 0, "compact (default), scatter or none"},
     {"param", "KEY=VALUE", MEASURE | READ, take_param, 0, "a workload's parameter; see 'list'"},
-    {"seed", "N|random", MEASURE | ANY_TUNE, take_seed, 0,
+    {"seed", "N|random", MEASURE | ANY_TUNE | CLI_BETWEEN, take_seed, 0,
      "for the data and the order of rounds (default: 1)"},
     {"isa", "NAME", MEASURE, take_isa, 0, "portable, avx2 or avx512 (default: the CPU's widest)"},
     {"quick", NULL, CLI_EXPERIMENTS, FIELD(quick), "fewer and smaller sizes, in about 30 s"},
@@ -252,26 +290,26 @@ static const option_row rows[] = {
      "for a command's run (default: 1h), or a plug-in's call (60s)"},
     {"timeout", "TIME", ONE | CLI_EXPERIMENTS, take_timeout, 0,
      "for each call of a plug-in's code (default: 60s)"},
-    {"knob", "NAME=LIST", CLI_TUNE_PROGRAM, take_knob, 0,
+    {"knob", "NAME=LIST", RUNS_COMMANDS, take_knob, 0,
      "values for {NAME} in the command, such as tile=16,32 or 8:256"},
-    {"env", "NAME=LIST", CLI_TUNE_PROGRAM, take_env, 0,
+    {"env", "NAME=LIST", RUNS_COMMANDS, take_env, 0,
      "values for a variable; in a value, write \\, and \\: for , and :"},
-    {"where", "EXPR", CLI_TUNE_PROGRAM, take_where, 0,
+    {"where", "EXPR", RUNS_COMMANDS, take_where, 0,
      "try only the combinations that meet this, such as 'a*b <= 256'"},
-    {"metric", "REGEX", CLI_TUNE_PROGRAM, FIELD(metric),
+    {"metric", "REGEX", RUNS_COMMANDS, FIELD(metric),
      "judge it by the last match in its output, not by the clock"},
-    {"higher", NULL, CLI_TUNE_PROGRAM, FIELD(higher), "a higher metric is better"},
-    {"same-output", NULL, CLI_TUNE_PROGRAM, FIELD(same_output),
+    {"higher", NULL, RUNS_COMMANDS, FIELD(higher), "a higher metric is better"},
+    {"same-output", NULL, RUNS_COMMANDS, FIELD(same_output),
      "only a setting that prints what the first one prints can win"},
-    {"ok-status", "LIST", CLI_TUNE_PROGRAM, take_ok_status, 0,
+    {"ok-status", "LIST", RUNS_COMMANDS, take_ok_status, 0,
      "the exit statuses that are no failure (default: 0)"},
-    {"setup", "COMMAND", CLI_TUNE_PROGRAM, FIELD(setup),
+    {"setup", "COMMAND", RUNS_COMMANDS, FIELD(setup),
      "a shell runs this before a setting's runs, such as a build"},
-    {"prepare", "COMMAND", CLI_TUNE_PROGRAM, FIELD(prepare),
+    {"prepare", "COMMAND", RUNS_COMMANDS, FIELD(prepare),
      "a shell runs this before each run, off the clock"},
-    {"cleanup", "COMMAND", CLI_TUNE_PROGRAM, FIELD(cleanup),
+    {"cleanup", "COMMAND", RUNS_COMMANDS, FIELD(cleanup),
      "a shell runs this after each run, off the clock"},
-    {"stdin", "FILE", CLI_TUNE_PROGRAM, FIELD(standard_input),
+    {"stdin", "FILE", RUNS_COMMANDS, FIELD(standard_input),
      "each run's standard input; - is a copy of ours"},
     {"regions", NULL, CLI_TUNE_PROGRAM, FIELD(regions), "also time each of its OpenMP regions"},
     {"resume", NULL, CLI_TUNE_PROGRAM, FIELD(resume), "go on with a tuning that was cut short"},
@@ -282,7 +320,8 @@ static const option_row rows[] = {
      "and the bytes that it reads and writes"},
     {"profile", "FILE", MEASURE | CLI_ADVISE, FIELD(profile),
      "(default: this machine's, in ~/.cache/breakeven)"},
-    {"format", "NAME", CLI_EXPORT, FIELD(format), "csv or gbench for results; c for a profile"},
+    {"format", "NAME", CLI_EXPORT, FIELD(format),
+     "csv or gbench for results; c for a profile; c or python for 'between'"},
     {"format", "NAME", CLI_REPORT, FIELD(format), "also draw every plot as pdf or png"},
     {"slides", NULL, CLI_REPORT, FIELD(slides), "with text that is large enough for a slide"},
     {"executors", "LIST", CLI_REPORT, take_executors, 0, "the curves to draw beside serial"},
@@ -293,17 +332,20 @@ static const option_row rows[] = {
      "exit 1 if a time has clearly grown by more"},
     {"out", "DIR", CLI_COMPARE, FIELD(out),
      "for plots and the report (default: plots/local/compare)"},
-    {"allow-noise", NULL, ANY_TUNE, FIELD(allow_noise), "advise even if the machine was disturbed"},
+    {"allow-noise", NULL, ANY_TUNE | CLI_BETWEEN, FIELD(allow_noise),
+     "advise even if the machine was disturbed"},
     {"resume", NULL, CLI_EXPERIMENTS | CLI_SWEEP, FIELD(resume),
      "measure only what the run in the folder still lacks"},
     {"out", "DIR", ANY_TUNE, FIELD(out),
      "for plots (default: plots/local/tune-WORKLOAD or tune-command)"},
-    {"budget", "TIME", MEASURE | ANY_TUNE, take_budget, 0,
+    {"budget", "TIME", MEASURE | ANY_TUNE | CLI_BETWEEN, take_budget, 0,
      "how long to measure, such as 90s or 500ms"},
+    {"resume", NULL, CLI_BETWEEN, FIELD(resume), "go on with a run that was cut short"},
+    {"out", "DIR", CLI_BETWEEN, FIELD(out), "for results and plots (default: plots/local/between)"},
     {"out", "DIR", CLI_EXPERIMENTS, FIELD(out), "for results and plots (default: plots/local)"},
     {"out", "DIR", CLI_SWEEP, FIELD(out), "also write results, plots and a report there"},
     {"device", "N", MEASURE | READ | CLI_MACHINE, take_device, 0, "which GPU (default: 0)"},
-    {"no-gpu", NULL, MEASURE | CLI_MACHINE, FIELD(no_gpu), "leave the GPU alone"},
+    {"no-gpu", NULL, MEASURE | CLI_MACHINE | CLI_BETWEEN, FIELD(no_gpu), "leave the GPU alone"},
     {"json", NULL, EVERY & ~CLI_EXPORT, FIELD(json), "print JSON"},
     {"help", NULL, EVERY, FIELD(help), "print this help"},
 };
@@ -343,7 +385,7 @@ static void remember(const char *name, const char *text, cli_options *options) {
 
 static be_status apply(const option_row *row, const char *text, cli_options *options,
                        be_error *error) {
-    if (row->commands == CLI_TUNE_PROGRAM && !options->program)
+    if (!((unsigned)row->commands & options->command) && !options->program)
         return BE_FAIL(error, BE_INVALID, "--%s is for a command, which goes after --", row->name);
     remember(row->name, row->argument ? text : "given", options);
     be_status status = BE_OK;
@@ -372,9 +414,13 @@ static be_status reject(const char *word, const char *command, be_error *error) 
 
 be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_options *options,
                     be_error *error) {
-    *options = (cli_options){
-        .command = command, .argc = argc, .argv = typed, .seed = 1, .given = json_object()};
-    for (int i = 1; command == CLI_TUNE && i < argc; i++) {
+    *options = (cli_options){.command = command,
+                             .argc = argc,
+                             .argv = typed,
+                             .seed = 1,
+                             .tolerance = -1,
+                             .given = json_object()};
+    for (int i = 1; command & (CLI_TUNE | CLI_BETWEEN) && i < argc; i++) {
         if (strcmp(argv[i], "--") == 0) {
             options->program = argv + i + 1;
             argc = i;
@@ -403,7 +449,7 @@ be_status cli_parse(unsigned command, int argc, char **argv, char **typed, cli_o
     options->operands = argv + optind;
     options->operand_count = (size_t)(argc - optind);
     remember("subject", argv[0], options);
-    for (size_t i = 0; command & MEASURE && i < options->operand_count; i++)
+    for (size_t i = 0; command & (MEASURE | CLI_BETWEEN) && i < options->operand_count; i++)
         remember("subject", options->operands[i], options);
     return BE_OK;
 }

@@ -19,7 +19,8 @@ enum {
     CLI_ADVISE = 1 << 7,
     CLI_EXPORT = 1 << 8,
     CLI_COMPARE = 1 << 9,
-    CLI_TUNE_PROGRAM = 1 << 10 /* tune -- COMMAND. For an option, CLI_TUNE stands for workloads */
+    CLI_BETWEEN = 1 << 10,
+    CLI_TUNE_PROGRAM = 1 << 11 /* tune -- COMMAND. For an option, CLI_TUNE stands for workloads */
 };
 
 enum { CLI_MAX_SETTINGS = 32, CLI_MOST_COUNTS = 12, CLI_MOST_CONDITIONS = 32 };
@@ -30,19 +31,22 @@ typedef struct cli_options {
     char **argv; /* as typed, from the command's name on */
     size_t operand_count;
     char **operands;
-    char **program; /* what follows -- for tune, up to a NULL; else NULL */
+    char **program; /* what follows -- for tune or between, up to a NULL; else NULL */
 
     bool help, json, quick, no_gpu, size_given, isa_given, check, resident, seed_drawn, resume,
-        allow_noise, samples, slides, in_full, cache_given, higher, regions, same_output;
+        allow_noise, samples, slides, in_full, cache_given, higher, regions, same_output, no_check;
     uint64_t size, seed, device, calls;
+    double tolerance; /* negative if none was given */
     double fail_above, timeout_ns, item_ns, item_bytes;
     be_pattern pattern;
     double budget_ns; /* 0: the command's default */
     be_isa isa;
-    be_list sizes, callers, ok_statuses;
+    size_t size_count; /* of lists that `between` was given */
+    be_text size_names[2];
+    be_list sizes, second_sizes, callers, ok_statuses;
     be_selection selection;
-    const char *out, *input, *output, *profile, *format, *metric, *setup, *prepare, *cleanup,
-        *standard_input, *column;
+    const char *out, *input, *output, *profile, *format, *python, *expect, *metric, *setup,
+        *prepare, *cleanup, *standard_input, *column;
     size_t knob_count;
     struct {
         const char *setting;

@@ -16,8 +16,9 @@ typedef struct cli_source {
 typedef struct cli_order {
     be_order harness;
     be_text name, kind;
-    be_path subject; /* the operand that names it, if any */
-    be_text build;   /* of that, if it is a plug-in */
+    be_path subject;      /* the operand that names it, if any */
+    be_text build;        /* of that, if it is a plug-in */
+    be_path alternatives; /* the names that a client has given, as a JSON array */
     uint64_t seed;
     unsigned callers;
     cli_source source;

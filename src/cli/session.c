@@ -74,7 +74,7 @@ static json_t *options_of(const cli_options *options, cli_source source) {
                                             .text));
     }
     for (size_t i = 0; i < options->operand_count; i++)
-        if (be_is_plugin(options->operands[i]))
+        if (options->command != CLI_BETWEEN && be_is_plugin(options->operands[i]))
             json_object_set_new(given, be_textf("plug-in %zu", i + 1).text,
                                 be_json_text(be_build_of(options->operands[i]).text));
     char *words = options->program ? be_shell_line((const char *const *)options->program) : NULL;
@@ -151,7 +151,8 @@ be_status cli_session_open(cli_session *session, const cli_options *options, cli
     if (options->resume && !folder)
         return BE_FAIL(error, BE_INVALID, "--resume needs the --out folder of the run to finish");
     session->resumable =
-        folder && (options->command & (CLI_EXPERIMENTS | CLI_SWEEP) || options->program);
+        folder &&
+        (options->command & (CLI_EXPERIMENTS | CLI_SWEEP | CLI_BETWEEN) || options->program);
     session->progress = cli_progress_start(budget_ns);
     session->progress.deadline_ns -= (int64_t)(folder ? fmin(drawing_ns, budget_ns / 4) : 0);
     BE_TRY(cli_rig_load(&session->rig, options, wants_gpu, error));

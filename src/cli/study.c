@@ -28,16 +28,15 @@ static void end_by_signal(cli_session *session, int signal) {
     raise(signal);
 }
 
-/* A sweep or a command's tuning goes on where it stopped. Any other study is short, and begins
- * again.
+/* A sweep or a study of the user's programs goes on where it stopped. Any other study is short, and
+ * begins again.
  */
 static be_status begin(cli_session *session, const cli_study *study, be_error *error) {
     be_journal *journal = &session->journal;
     const be_study *earlier =
         session->resumed ? be_results_find(&journal->results, study->name) : NULL;
     if (earlier && earlier == be_journal_study(journal) &&
-        (is_sweep(study) ? !be_study_failure(earlier)
-                         : strcmp(study->kind, BE_PROGRAM_KIND) == 0 && earlier->count))
+        (is_sweep(study) ? !be_study_failure(earlier) : study->goes_on && earlier->count))
         return BE_OK;
     return be_journal_add(journal, "begin",
                           json_pack("{so ss so so so*}", "experiment", be_json_text(study->name),
@@ -77,6 +76,7 @@ static be_status replicate(cli_session *session, const cli_study *study, cli_ord
     order->kind = be_textf("%s", study->kind);
     order->subject = be_pathf("%s", study->subject ? study->subject : "");
     order->build = be_build_of(be_is_plugin(order->subject.text) ? order->subject.text : NULL);
+    order->alternatives = be_pathf("%s", study->alternatives ? study->alternatives : "");
     order->seed = session->seed;
     order->callers = study->callers;
     order->source = session->source;

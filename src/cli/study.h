@@ -7,11 +7,13 @@
 
 typedef struct cli_study {
     const char *name, *kind, *command, *items;
-    const char *subject; /* the operand that names it; may be NULL */
-    double share;        /* of the whole run, for the progress bar */
+    const char *subject;      /* the operand that names it; may be NULL */
+    const char *alternatives; /* for cli_order; may be NULL */
+    double share;             /* of the whole run, for the progress bar */
     double budget_ns;
     unsigned callers; /* of its pattern */
     bool once;        /* one process does it all */
+    bool goes_on;     /* where it stopped, if it is resumed */
     bool cpu_only;    /* its processes are not told of a GPU */
 } cli_study;
 

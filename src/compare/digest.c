@@ -1,9 +1,11 @@
 #include "compare/digest.h"
 
+#include "records/between.h"
 #include "records/space.h"
 #include "runtime/label.h"
 #include "runtime/profile/tuning.h"
 #include "stats/judgement.h"
+#include "stats/switches.h"
 #include "stats/winner.h"
 
 #include <stdlib.h>
@@ -41,6 +43,9 @@ static be_text key_of(const be_config *config) {
 
 static void add(be_digest *digest, const be_study *study, be_text label, be_text key,
                 be_figure figure) {
+    /* Only a damaged file can name one slice so often. */
+    if (digest->count == digest->capacity)
+        return;
     snprintf(figure.experiment, sizeof figure.experiment, "%s", study->name);
     snprintf(figure.label, sizeof figure.label, "%s", label.text);
     /* Long labels may differ only at their ends. */
@@ -73,7 +78,7 @@ static void add_run(be_digest *digest, const be_study *study, const be_measureme
                     .sense = m->samples.sense,
                     .value = be_costs_of(m->samples.sense, be_samples_figure(&m->samples)),
                     .few_runs = m->samples.count < BE_MIN_SAMPLES,
-                    .optional = m->race >= BE_FIRST_SIZE_RACE,
+                    .optional = strcmp(m->group, BE_SIZES_GROUP) == 0,
                     .replicated = be_is_replicated(&m->samples),
                     .disturbed = be_is_disturbed(&m->samples)});
 }
@@ -92,6 +97,32 @@ static void add_program(be_digest *digest, const be_study *study) {
     }
     if (be_winner(study) && be_space_has_knobs(json_object_get(study->facts, "knobs")))
         add_run(digest, study, be_winner(study), (be_text){"the best setting"});
+}
+
+static void add_switches(be_digest *digest, const be_study *study, const be_slice *slice) {
+    const be_study own = be_study_group(study, slice->group);
+    const be_text place = be_textf("%s%s", slice->group, *slice->group ? ": " : "");
+    BE_EACH_MEASUREMENT(m, &own) {
+        if (m->stage == BE_STAGE_GRID)
+            add_run(digest, study, m, be_textf("%s%s", place.text, m->label));
+    }
+    be_switches switches;
+    be_switches_find(&own, &switches);
+    for (const be_switch *next = switches.at + 1; next < switches.at + switches.count; next++) {
+        const be_crossing *c = &next->crossing;
+        if (!c->low || !c->high)
+            continue;
+        const be_text label = be_textf("%s%s against %s", place.text, c->largest.challenger->label,
+                                       c->largest.baseline->label);
+        add(digest, study, label, label,
+            (be_figure){.break_even = true,
+                        .replicated = true,
+                        .executor = be_executor_of(&c->largest.challenger->config),
+                        .value = {(double)next->from, (double)c->low, (double)c->high}});
+    }
+}
+
+static void add_metric(be_digest *digest, const be_study *study) {
     const char *metric = be_json_string_at(study->facts, "metric"),
                *scale = be_json_string_at(json_object_get(study->facts, "first_reading"), "scale");
     if (*metric)
@@ -171,6 +202,11 @@ static bool is_kind(const be_study *study, const char *kind) {
 static void add_study(be_digest *digest, const be_study *study) {
     if (is_kind(study, BE_PROGRAM_KIND))
         add_program(digest, study);
+    be_slice slice;
+    for (size_t i = 0; is_kind(study, BE_BETWEEN_KIND) && be_study_slice(study, i, &slice); i++)
+        if (!slice.is_new)
+            add_switches(digest, study, &slice);
+    add_metric(digest, study);
     if (is_kind(study, BE_SWEEP_KIND) || is_kind(study, "overheads") || is_kind(study, "startup") ||
         is_kind(study, "peers"))
         add_times(digest, study);
@@ -194,7 +230,7 @@ static size_t most_figures(const be_results *results) {
     size_t most = 1;
     BE_EACH_STUDY(study, results) {
         BE_EACH_PATTERN(pattern, study) {
-            most += pattern->count + 2 * BE_MAX_CONFIGS + 2 * BE_MAX_TUNED_SIZES;
+            most += 2 * pattern->count + 2 * BE_MAX_CONFIGS + 2 * BE_MAX_TUNED_SIZES;
         }
     }
     return most;
@@ -205,6 +241,7 @@ be_status be_digest_of(const be_results *results, const char *name, be_digest *d
     *digest = (be_digest){.name = be_textf("%s", name),
                           .header = json_incref(results->header),
                           .complete = be_results_complete(results),
+                          .capacity = most_figures(results),
                           .figures = malloc(most_figures(results) * sizeof(be_figure))};
     if (!digest->figures)
         return BE_NO_MEMORY(error);

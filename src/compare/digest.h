@@ -28,7 +28,7 @@ typedef struct be_digest {
     be_text metric; /* what its command was judged by, in words; empty for the clock */
     be_text scale;  /* of that metric's unit, in quotes; empty if it is not known */
     double scatter; /* a median run's: the typical spread of its times */
-    size_t count;
+    size_t count, capacity;
     be_figure *figures; /* those of one curve stand together, by size */
 } be_digest;
 

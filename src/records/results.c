@@ -390,3 +390,12 @@ const json_t *be_study_failure(const be_study *study) {
     }
     return NULL;
 }
+
+bool be_study_is_spoilt(const be_study *study) {
+    const json_t *note;
+    BE_JSON_EACH(note, study->notes) {
+        if (strcmp(be_json_string_at(note, "what"), study->name) == 0)
+            return true;
+    }
+    return false;
+}

@@ -17,6 +17,7 @@
 #define BE_TUNE_KIND "tune"
 #define BE_CHECK_KIND "check"
 #define BE_PROGRAM_KIND "program"
+#define BE_BETWEEN_KIND "between"
 #define BE_CALLERS_KIND "callers"
 
 static inline bool be_is_tuning_kind(const char *kind) {
@@ -88,6 +89,9 @@ void be_results_free(be_results *results);
 /* The first "failed" note, or NULL. */
 const json_t *be_results_failure(const be_results *results);
 const json_t *be_study_failure(const be_study *study);
+
+/* Whether it has failed as a whole, as for a wrong answer, so that it supports no advice. */
+bool be_study_is_spoilt(const be_study *study);
 
 /* Whether the run reached its end without a failure. */
 static inline bool be_results_complete(const be_results *results) {

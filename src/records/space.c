@@ -76,6 +76,10 @@ bool be_space_has_knobs(const json_t *space) {
     return false;
 }
 
+bool be_space_has_alternatives(const json_t *space) {
+    return json_is_true(json_object_get(json_array_get(space, 0), "alternatives"));
+}
+
 static unsigned count_in(const json_t *space, size_t combination, const char *name) {
     const int knob = be_space_find(space, name);
     return knob < 0 ? 0
@@ -93,7 +97,11 @@ be_text be_space_label(const json_t *space, size_t combination) {
     for (size_t knob = 0; knob < json_array_size(space); knob++) {
         const char *name = be_knob_name(space, knob),
                    *value = be_knob_value(space, combination, knob);
-        if (is_count(space, knob))
+        if (knob == 0 && be_space_has_alternatives(space))
+            label = be_visible(value);
+        else if (be_space_has_alternatives(space) && be_knob_count(space, knob) == 1)
+            continue;
+        else if (is_count(space, knob))
             be_text_add(&label, "%s%s %.*s", knob ? ", " : "", value,
                         (int)strlen(name) - (strcmp(value, "1") == 0), name);
         else

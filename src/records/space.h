@@ -20,6 +20,7 @@ enum { BE_SEARCH_RACE = 1, BE_CONFIRMING_RACE, BE_FIRST_SIZE_RACE };
 #define BE_THREADS_KNOB "threads"
 #define BE_STREAMS_KNOB "streams"
 #define BE_SIZE_KNOB "size"
+#define BE_ALTERNATIVE_KNOB "alternative"
 
 /* 0 if a knob has no values; at most BE_MOST_COMBINATIONS + 1. */
 size_t be_space_count(const json_t *space);
@@ -44,10 +45,14 @@ size_t be_space_distance(const json_t *space, size_t a, size_t b);
 /* Whether it has more than thread and stream counts. */
 bool be_space_has_knobs(const json_t *space);
 
+/* Whether its first knob chooses among the alternatives of `between`. */
+bool be_space_has_alternatives(const json_t *space);
+
 /* Its counts, which are 0 where they are not varied. */
 be_config be_space_config(const json_t *space, size_t combination);
 
-/* "4 threads, tile=32", with no control characters. */
+/* "4 threads, tile=32", with no control characters. An alternative goes by its bare name, and by
+ * only those other knobs that vary. */
 be_text be_space_label(const json_t *space, size_t combination);
 
 /* {NAME: value}, with numbers for values that are plain whole ones. */

@@ -1,6 +1,7 @@
 #include "search/best.h"
 
 #include "search/crossings.h"
+#include "stats/gate.h"
 #include "stats/ranges.h"
 
 static bool is_in(const be_search *search, int number, unsigned family) {
@@ -84,5 +85,25 @@ void be_wish_for_best(be_wishes *wishes) {
             if (!search->grid_only)
                 narrow_boundaries(wishes, cell.in_case, search->configs[number].family);
         }
+    }
+}
+
+/* The verdict is the point of such a run, so it outbids all else. A failure must not rest on one or
+ * two processes, whatever the budget. */
+void be_wish_for_gate(be_wishes *wishes) {
+    const be_study *study = wishes->cells->cases;
+    BE_EACH_MEASUREMENT(other, study) {
+        const be_measurement *expected =
+            be_measured_at(study, be_expected_at(study, other->size), other->size);
+        if (other->stage != BE_STAGE_GRID || !expected || expected == other)
+            continue;
+        const be_duel duel = be_duel_of(other, expected);
+        const be_gate_verdict verdict = be_gate_against(study, expected, other).verdict;
+        if (verdict == BE_GATE_UNDECIDED ||
+            (verdict == BE_GATE_STALE && duel.processes < BE_MIN_SAMPLES))
+            be_wish_again(wishes, 0, &duel, other->number,
+                          verdict == BE_GATE_STALE && duel.processes < 3
+                              ? INFINITY
+                              : 100.0 / (duel.processes + 1));
     }
 }

@@ -6,4 +6,7 @@
 
 void be_wish_for_best(be_wishes *wishes);
 
+/* Is the expected config near enough to the best? */
+void be_wish_for_gate(be_wishes *wishes);
+
 #endif

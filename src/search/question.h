@@ -46,6 +46,8 @@ typedef struct be_search {
     /* Which is best at each size, in each family, and where does that change? */
     bool best;
     bool grid_only; /* it is not asked where that changes */
+    /* Is what the study's facts expect at each size within their margin of the best? */
+    bool gate;
 
     unsigned least_processes; /* for each config at each size that must be measured; 0: one */
     bool with_first;          /* every race includes the first config */

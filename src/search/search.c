@@ -14,6 +14,8 @@ static be_status plan_process(const be_cells *cells, be_time_left time, be_tasks
     be_wish_for_crossings(&wishes);
     if (cells->search->best)
         be_wish_for_best(&wishes);
+    if (cells->search->gate)
+        be_wish_for_gate(&wishes);
     be_schedule(&wishes, time.left_ns, time.process_ns, tasks);
     free(wishes.at);
     return wishes.out_of_memory ? BE_NO_MEMORY(error) : BE_OK;

@@ -126,7 +126,8 @@ static be_status check_condition(const char *text, unsigned *allowed) {
                             " {\"name\": \"tile-mode\", \"values\": [\"2\", \"auto\"]}]",
                             0, NULL),
         .conditions = (const char *[]){text, NULL},
-        .sizes = {1, {100}}};
+        .sizes = {1, {100}},
+        .size_name = "size"};
     const be_status status = be_check_conditions(&program, &error);
     *allowed = 0;
     for (size_t i = 0; i < 6; i++)

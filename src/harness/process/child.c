@@ -88,18 +88,24 @@ be_status be_child_start(be_child *child, be_error *error) {
     return BE_OK;
 }
 
-/* Holds back SIGCHLD and, with endings, those of the signals that end a run that are not ignored.
- */
-static sigset_t hold_signals(bool endings, sigset_t *before) {
+sigset_t be_ending_signals(void) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    sigset_t held;
-    sigemptyset(&held);
-    sigaddset(&held, SIGCHLD);
-    for (size_t i = 0; endings && i < BE_COUNT(signals); i++) {
+    sigset_t endings;
+    sigemptyset(&endings);
+    for (size_t i = 0; i < BE_COUNT(signals); i++) {
         struct sigaction action;
         if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&held, signals[i]);
+            sigaddset(&endings, signals[i]);
     }
+    return endings;
+}
+
+/* Holds back SIGCHLD, and the ending signals if that is asked for. */
+static sigset_t hold_signals(bool endings, sigset_t *before) {
+    sigset_t held = be_ending_signals();
+    if (!endings)
+        sigemptyset(&held);
+    sigaddset(&held, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &held, before);
     return held;
 }
@@ -239,7 +245,7 @@ be_status be_child_run(be_child *child, be_error *error) {
 void be_child_suspend(be_child *child) {
     sigset_t before;
     const sigset_t held = hold_signals(false, &before);
-    kill(child->pid, SIGSTOP);
+    kill(child->command ? -child->pid : child->pid, SIGSTOP);
     await(&held, child, WSTOPPED | WEXITED, be_now_ns() + grace_ns);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

@@ -7,6 +7,7 @@
 #include "harness/process/pipes.h"
 #include "harness/process/watch.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 typedef struct be_child {
@@ -53,7 +54,11 @@ be_status be_child_finish(be_child *child, be_error *error);
 /* Both of the above. */
 be_status be_child_run(be_child *child, be_error *error);
 
-/* Stops a started child until it gets SIGCONT, and waits a bounded time for that to take hold. */
+/* Of SIGINT, SIGTERM, SIGHUP and SIGQUIT, those that are not ignored. */
+sigset_t be_ending_signals(void);
+
+/* Stops a started child until it gets SIGCONT, and waits a bounded time for that to take hold. A
+ * command's whole process group is stopped. */
 void be_child_suspend(be_child *child);
 
 #endif

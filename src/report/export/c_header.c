@@ -1,51 +1,35 @@
 #include "report/export/c_header.h"
 
+#include "report/export/source_text.h"
 #include "report/pragma.h"
 #include "runtime/machine/placement.h"
 #include "stats/decide.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-static be_text identifier(const char *name) {
-    be_text text = be_textf("%s", name);
-    for (char *at = text.text; *at; at++)
-        if (!isalnum((unsigned char)*at))
-            *at = '_';
-    return text;
-}
-
-/* Quoted, and safe in a comment too: nothing is left that could end one, or form a trigraph. */
-static void write_string(FILE *out, const char *text) {
-    fputc('"', out);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        fprintf(out, isalnum(*at) || strchr(" -_.,;:=()@+", *at) ? "%c" : "\\%03o", *at);
-    fputc('"', out);
-}
 
 static void write_function(FILE *out, const be_tuning *tuning) {
     fprintf(
         out, "\n/* Tuned up to %s, with a gap of %s between calls and a %s cache.\n * Machine: ",
         be_format_count((double)be_tuning_largest(tuning)).text,
         be_format_ns(tuning->key.pattern.gap_ns).text, be_cache_names[tuning->key.pattern.cache]);
-    write_string(out, tuning->key.machine.text);
+    be_write_string(out, tuning->key.machine.text);
     fputs("\n * Parameters: ", out);
-    write_string(out, tuning->key.parameters.text);
+    be_write_string(out, tuning->key.parameters.text);
     fprintf(out,
             " */\nstatic inline const breakeven_choice *breakeven_pick_%s(unsigned long long size) "
             "{\n    static const breakeven_choice choices[] = {\n",
-            identifier(tuning->key.workload).text);
+            be_identifier(tuning->key.workload).text);
     for (size_t range = 0; range < tuning->range_count; range++) {
         const be_config *config = &tuning->curves[tuning->picks[range]].config;
         if (be_wait_of(config) != BE_WAIT_DEFAULT || be_launching_of(config) != BE_LAUNCH_DEFAULT)
             fprintf(out, "        /* With the plan options wait = \"%s\" and launch = \"%s\": */\n",
                     be_wait_names[be_wait_of(config)], be_launch_names[be_launching_of(config)]);
         fputs("        {", out);
-        write_string(out, config->executor);
+        be_write_string(out, config->executor);
         fprintf(out, ", %u, %u, \"%s\", ", config->threads, config->streams,
                 be_pin_names[config->pin]);
-        write_string(out, config->memory);
+        be_write_string(out, config->memory);
         fprintf(out, ", %lluULL},\n", (unsigned long long)config->chunk);
     }
     fputs("    };\n", out);
@@ -70,7 +54,7 @@ static void write_steps(FILE *out, const be_tuning *pragma, const char *name, bo
 }
 
 static void write_pragma(FILE *out, const be_tuning *pragma) {
-    const be_text name = identifier(pragma->key.workload);
+    const be_text name = be_identifier(pragma->key.workload);
     const uint64_t largest = be_tuning_largest(pragma), threshold = be_pragma_threshold(pragma);
     const be_config *widest = be_pragma_config(pragma, largest);
     const bool chunks = widest && widest->chunk;
@@ -98,8 +82,8 @@ be_status be_write_c_header(const be_tuning *const *tunings, size_t count, FILE 
                             be_error *error) {
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < i; k++)
-            if (strcmp(identifier(tunings[i]->key.workload).text,
-                       identifier(tunings[k]->key.workload).text) == 0)
+            if (strcmp(be_identifier(tunings[i]->key.workload).text,
+                       be_identifier(tunings[k]->key.workload).text) == 0)
                 return BE_FAIL(error, BE_FAILED,
                                "the workloads '%s' and '%s' would have the same name in C",
                                tunings[k]->key.workload, tunings[i]->key.workload);

@@ -85,7 +85,11 @@ static void write_origin(FILE *out, const json_t *header) {
 
 be_status be_write_html(const be_report *report, be_error *error) {
     be_draft page;
-    BE_TRY(be_page_open(&page, report->canvas.folder, "When does parallel work pay?", error));
+    const bool alone =
+        report->results->count == 1 && report->sections->recommends && !report->answered;
+    BE_TRY(be_page_open(&page, report->canvas.folder,
+                        alone ? report->sections->question.text : "When does parallel work pay?",
+                        error));
     FILE *out = page.stream;
 
     be_page_sentences(out, "<p class=warning>Failed: ", report->failures, "</p>");

@@ -14,4 +14,11 @@
 #define BE_GREY "#888888"
 #define BE_PALE "#DDDDDD"
 
+/* For things that are only numbered. */
+static inline const char *be_nth_colour(int number) {
+    static const char *const colours[] = {BE_INDIGO, BE_ROSE, BE_GREEN, BE_SAND,  BE_CYAN,
+                                          BE_WINE,   BE_TEAL, BE_OLIVE, BE_PURPLE};
+    return colours[(unsigned)number % (sizeof colours / sizeof *colours)];
+}
+
 #endif

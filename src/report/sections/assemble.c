@@ -62,7 +62,8 @@ static void gather_notes(be_report *report) {
                 continue;
             }
             const be_executor *executor = be_executor_find(what);
-            json_t *places = entry(entry(by_reason, why), executor ? what : placed.text);
+            json_t *places = entry(entry(by_reason, why),
+                                   executor || report->results->count == 1 ? what : placed.text);
             if (executor && !never_ran(report->results, executor))
                 entry(places, study->name);
         }

@@ -13,12 +13,9 @@
 enum { MOST_ROWS = 15 };
 
 static json_t *measurement_to_json(const be_study *study, const be_measurement *m) {
-    const be_interval figure = be_samples_figure(&m->samples);
-    const bool metric = be_has_metric(study);
-    json_t *json = json_pack("{si si sf sf sf si}", "threads", (int)m->config.threads, "streams",
-                             (int)m->config.streams, metric ? "median" : "median_ns", figure.median,
-                             metric ? "low" : "low_ns", figure.low, metric ? "high" : "high_ns",
-                             figure.high, "runs", (int)m->samples.count);
+    json_t *json =
+        json_pack("{si si}", "threads", (int)m->config.threads, "streams", (int)m->config.streams);
+    json_object_update_new(json, be_figure_to_json(m));
     if (be_program_space(study))
         json_object_set_new(json, "values",
                             be_space_values(be_program_space(study), (size_t)m->number));
@@ -130,16 +127,6 @@ static void say_threads_are_ignored(be_section *section) {
     json_object_set_new(findings, "threads", json_null());
 }
 
-/* The tuning as a whole has failed, as for a figure that cannot be read. */
-static bool is_spoilt(const be_study *study) {
-    const json_t *note;
-    BE_JSON_EACH(note, study->notes) {
-        if (strcmp(be_json_string_at(note, "what"), study->name) == 0)
-            return true;
-    }
-    return false;
-}
-
 void be_present_program(be_section *section) {
     const be_study *study = section->study;
     const json_t *space = be_program_space(study);
@@ -153,7 +140,7 @@ void be_present_program(be_section *section) {
     if (!best)
         return;
     section->recommends = section->has_all_times = true;
-    if (is_spoilt(study)) {
+    if (be_study_is_spoilt(study)) {
         be_headline(section, "there is no advice, since the tuning failed");
         return;
     }

@@ -18,6 +18,14 @@ be_text be_figure_text(const be_measurement *m) {
                     be_format_figure(sense, figure.high).text);
 }
 
+json_t *be_figure_to_json(const be_measurement *m) {
+    const be_interval figure = be_samples_figure(&m->samples);
+    const bool metric = m->samples.sense != BE_TIME;
+    return json_pack("{sf sf sf si}", metric ? "median" : "median_ns", figure.median,
+                     metric ? "low" : "low_ns", figure.low, metric ? "high" : "high_ns",
+                     figure.high, "runs", (int)m->samples.count);
+}
+
 be_text be_ratio_text(be_sense sense, double cost, double other_cost) {
     return be_have_ratio(sense, cost, other_cost)
                ? be_textf("%s×", be_format_number(cost / other_cost).text)

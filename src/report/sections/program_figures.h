@@ -12,6 +12,13 @@ be_text be_figure_text(const be_measurement *m);
 /* "1.5×", or a dash if one is a metric's zero or they differ in sign. */
 be_text be_ratio_text(be_sense sense, double cost, double other_cost);
 
+/* Its median, its interval and its runs. */
+json_t *be_figure_to_json(const be_measurement *m);
+
+#define BE_LEFT_PROCESSES                                                                          \
+    "warning: it left processes running. They were ended with each run, and what they had left "   \
+    "to do is not in the time"
+
 /* Its scale is linear if a figure is not positive. */
 be_axis be_program_axis(const be_study *study, be_scale scale);
 

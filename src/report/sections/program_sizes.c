@@ -6,25 +6,6 @@
 #include "report/sections/verdicts.h"
 #include "stats/ranges.h"
 
-static be_text verdict_text(const be_crossing *crossing, const char *who, const char *whom) {
-    const be_text tried = be_textf("%s to %s", be_format_count((double)crossing->smallest).text,
-                                   be_format_count((double)crossing->largest.size).text);
-    if (be_is_range(crossing))
-        return be_textf("%s is %s", who, be_range_text(crossing, whom).text);
-    switch (crossing->verdict) {
-    case BE_CROSSES:
-        return be_textf("the break-even is at a size of %s: from there %s beats %s",
-                        be_format_crossing(crossing, "").text, who, whom);
-    case BE_ALWAYS:
-        return be_textf("%s is ahead of %s at every size tried (%s)", who, whom, tried.text);
-    case BE_NEVER:
-        return be_textf("%s never beats %s (tried %s)", who, whom, tried.text);
-    default:
-        return be_textf("the break-even of %s against %s is unclear: %s", who, whom,
-                        be_unclear_text(crossing).text);
-    }
-}
-
 static void plot(be_section *section, const be_crossing *crossing, const be_duels *duels) {
     const be_study *study = section->study;
     const be_measurement *baseline = duels->at->baseline, *challenger = duels->at->challenger;
@@ -65,7 +46,8 @@ static be_crossing judge(be_section *section, const be_study *sizes, be_pair pai
     if (duels->count == 0)
         return crossing;
     const be_measurement *baseline = duels->at->baseline, *challenger = duels->at->challenger;
-    be_headline(section, "%s", verdict_text(&crossing, challenger->label, baseline->label).text);
+    be_headline(section, "%s",
+                be_pair_sentence(&crossing, challenger->label, baseline->label).text);
     json_t *json = json_pack("{ss ss si si}", "baseline", baseline->label, "challenger",
                              challenger->label, "threads", (int)challenger->config.threads,
                              "streams", (int)challenger->config.streams);

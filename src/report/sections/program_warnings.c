@@ -42,8 +42,7 @@ static void warn_of_first_run(be_section *section) {
 void be_warn_of_runs(be_section *section) {
     warn_of_first_run(section);
     if (be_has_fact(section->study, "left_processes"))
-        be_headline(section, "warning: it left processes running. They were ended with each run, "
-                             "and what they had left to do is not in the time");
+        be_headline(section, BE_LEFT_PROCESSES);
     if (json_is_false(json_object_get(section->study->facts, "has_input")))
         be_remark(section, "it got no standard input; --stdin FILE gives it some");
 }

@@ -54,6 +54,25 @@ be_text be_unclear_text(const be_crossing *crossing) {
     return be_textf("no clear difference");
 }
 
+be_text be_pair_sentence(const be_crossing *crossing, const char *who, const char *whom) {
+    const be_text tried = be_textf("%s to %s", be_format_count((double)crossing->smallest).text,
+                                   be_format_count((double)crossing->largest.size).text);
+    if (be_is_range(crossing))
+        return be_textf("%s is %s", who, be_range_text(crossing, whom).text);
+    switch (crossing->verdict) {
+    case BE_CROSSES:
+        return be_textf("the break-even is at a size of %s: from there %s beats %s",
+                        be_format_crossing(crossing, "").text, who, whom);
+    case BE_ALWAYS:
+        return be_textf("%s is ahead of %s at every size tried (%s)", who, whom, tried.text);
+    case BE_NEVER:
+        return be_textf("%s never beats %s (tried %s)", who, whom, tried.text);
+    default:
+        return be_textf("the break-even of %s against %s is unclear: %s", who, whom,
+                        be_unclear_text(crossing).text);
+    }
+}
+
 static be_text range_tried(const be_judgement *judged) {
     if (judged->crossing.smallest == judged->crossing.largest.size)
         return count_text(judged->crossing.smallest);

@@ -11,6 +11,9 @@ be_text be_format_crossing(const be_crossing *crossing, const char *items);
 /* "a pool of 8 beats serial from 21k items (18k–25k)" */
 be_text be_verdict_sentence(const be_judgement *judged, const char *items);
 
+/* The same for any two that have names. */
+be_text be_pair_sentence(const be_crossing *crossing, const char *who, const char *whom);
+
 /* For each executor's best showing, a sentence; and a table of them all. The warm pattern tells the
  * fresh one's beside its own. */
 void be_present_verdicts(const be_judgements *judgements, be_section *section);

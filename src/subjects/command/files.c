@@ -40,22 +40,23 @@ static be_text stamp_of(const char *name) {
                : (be_text){""};
 }
 
-/* A file in /proc has no size, and no lasting content. */
 static be_text content_of(const char *name) {
     struct stat status;
     const int file = open(find_file(name, &status).text, O_RDONLY | O_CLOEXEC);
     const be_text content =
         file < 0 || status.st_size > MOST_HASHED_BYTES
             ? stamp_of(name)
-            : be_textf("digest %016llx",
-                       status.st_size ? (unsigned long long)be_hash_file(file, 0) : 0);
+            : be_textf("digest %016llx", (unsigned long long)be_hash_file(file, 0));
     if (file >= 0)
         close(file);
     return content;
 }
 
+/* What is in /proc has no lasting content. */
 static void add_file(json_t *files, const char *name) {
-    const be_text stamp = json_object_get(files, name) ? (be_text){""} : stamp_of(name);
+    const be_text stamp = json_object_get(files, name) || strncmp(name, "/proc/", 6) == 0
+                              ? (be_text){""}
+                              : stamp_of(name);
     if (*stamp.text)
         json_object_set_new(files, name, json_string(stamp.text));
 }

@@ -148,29 +148,22 @@ static be_status time_words(be_launcher *launcher, be_launch *launch, char *cons
         return BE_FAIL(error, BE_UNAVAILABLE,
                        "it hangs or is far behind, and was stopped; with --timeout it gets as long "
                        "as you say");
-    const bool same_for_all = strcmp(words[0], program->words[0]) == 0 &&
+    const bool same_for_all = !program->lines && strcmp(words[0], program->words[0]) == 0 &&
                               !program->steps[BE_SETUP] && !program->steps[BE_PREPARE];
     return !child.died && same_for_all ? BE_INVALID : status;
 }
 
 static be_status run_command(be_launcher *launcher, be_launch *launch, be_error *error) {
     const be_program *program = launcher->program;
-    size_t count = 1;
-    while (program->words[count])
-        count++;
-    char *words[count + 1];
+    char **words = be_words_of(program, &launch->setting);
     int input = 0;
-    be_status status = open_input(program, &launch->setting, &input, error);
-    words[count] = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (!(words[i] = be_fill_in(program->words[i], &launch->setting)))
-            status = BE_NO_MEMORY(error);
+    be_status status =
+        words ? open_input(program, &launch->setting, &input, error) : BE_NO_MEMORY(error);
     if (status == BE_OK)
         status = time_words(launcher, launch, words, input, error);
     if (input > 0)
         close(input);
-    for (size_t i = 0; i < count; i++)
-        free(words[i]);
+    be_words_free(words);
     return status;
 }
 

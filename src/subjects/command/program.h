@@ -10,7 +10,8 @@
 typedef enum be_step { BE_SETUP, BE_PREPARE, BE_CLEANUP, BE_STEPS } be_step;
 
 typedef struct be_program {
-    char *const *words;          /* ends with NULL. They, and the next two, may hold placeholders */
+    char *const *words;       /* ends with NULL. They, and the next three, may hold placeholders */
+    const char *const *lines; /* or else for each alternative a line for a shell, and then NULL */
     const char *steps[BE_STEPS]; /* each may be NULL */
     const char *input;           /* the name of its standard input, as it was given; or NULL */
     int input_file;              /* if not 0, that input, to be read from input_start on */
@@ -18,8 +19,9 @@ typedef struct be_program {
     json_t *space;
     const char *const *conditions; /* that a setting must meet; ends with NULL */
     be_list sizes;
-    bool every_size;    /* no budget was given, so the sizes outrank the usual one */
-    const char *metric; /* NULL: the clock */
+    const char *size_name; /* of their placeholder */
+    bool every_size;       /* no budget was given, so the sizes outrank the usual one */
+    const char *metric;    /* NULL: the clock */
     be_sense sense;
     bool regions, same_output;
     const be_list *ok_statuses; /* NULL: only 0 */

@@ -47,8 +47,8 @@ static void surround(void *context) {
 
 static be_setting setting_at(const watcher *w, size_t count) {
     const be_program *program = w->runner->program;
-    return (be_setting){program->space, be_knob_set(program->space, w->winner, w->knob, count),
-                        be_program_size(program)};
+    return be_setting_of(program, be_knob_set(program->space, w->winner, w->knob, count),
+                         be_program_size(program));
 }
 
 static be_status collect(watcher *w, size_t count, double tick_ns, be_error *error) {

@@ -1,8 +1,11 @@
 #include "subjects/command/rounds.h"
 
 #include "base/clock.h"
-#include "search/run.h"
 #include "subjects/command/same_output.h"
+
+/* Where laggards are stopped, a run of the search is once it is both this long and this far behind.
+ */
+static const double least_patience_ns = 5e9, laggard_factor = 100;
 
 /* A forecast rests on so many runs in random order, or on one of each combination. */
 enum { RUNS_BEFORE_FORECAST = 8 };
@@ -32,22 +35,18 @@ static void foresee(void *subject, double required_ns) {
     be_bench_foresee(runner->bench, required_ns + runner->later_visits * total_ns / fmax(1, count));
 }
 
-/* The one that is set up goes first, and the others in random order. */
-static void draw_order(be_runner *runner, size_t *order) {
-    be_random_order(&runner->bench->order, order, runner->search.count);
-    for (size_t i = 0; runner->program->steps[BE_SETUP] && i < runner->search.count; i++)
-        if (order[i] == runner->launcher->set_up.combination)
-            order[i] = order[0], order[0] = runner->launcher->set_up.combination;
-}
-
 static be_status carry_out(void *subject, const be_task *task, be_error *error) {
     be_runner *runner = subject;
     size_t order[BE_MOST_COMBINATIONS] = {0}, runs = 0;
-    draw_order(runner, order);
+    be_draw_order(runner, order);
     for (const size_t *number = order; number < order + runner->search.count; number++) {
         if (!task->cases[*number] || !can_run(runner, (int)*number, task->size))
             continue;
-        BE_TRY(be_visit(runner, task, (int)*number, error));
+        const bool impatient = task->race == BE_SEARCH_RACE && runner->program->stops_laggards &&
+                               runner->quickest_ns > 0;
+        BE_TRY(be_visit(
+            runner, task, (int)*number,
+            impatient ? fmax(least_patience_ns, laggard_factor * runner->quickest_ns) : 0, error));
         if (task->required && (++runs <= RUNS_BEFORE_FORECAST || runs % RUNS_BEFORE_FORECAST == 0))
             foresee(runner, be_search_required_ns(&runner->search, be_runner_study(runner)));
     }
@@ -72,18 +71,20 @@ be_search be_runner_question(be_runner *runner, const char *group, int race) {
                        .can_run = can_run};
 }
 
-be_status be_runner_search(be_runner *runner, double budget_ns, be_error *error) {
-    be_search_run run = {.search = &runner->search,
-                         .study = be_runner_study(runner),
-                         .first = true,
-                         .deadline_ns = be_now_ns() + (int64_t)budget_ns,
-                         .now_ns = now_ns,
-                         .carry_out = carry_out,
-                         .foresee = foresee};
+be_status be_runner_follow(be_runner *runner, be_search_run run, double budget_ns,
+                           be_error *error) {
+    run.search = &runner->search, run.study = be_runner_study(runner);
+    run.now_ns = now_ns, run.deadline_ns = be_now_ns() + (int64_t)budget_ns;
+    run.first = true;
     const be_study own = be_study_group(run.study, runner->search.group);
     runner->round = be_next_process(&own);
     for (bool again = true; again && runner->round < BE_MAX_PROCESS / 2;
          runner->round += be_runs_a_visit(runner->program), run.first = false)
         BE_TRY(be_search_follow(&run, &again, error));
     return BE_OK;
+}
+
+be_status be_runner_search(be_runner *runner, double budget_ns, be_error *error) {
+    return be_runner_follow(runner, (be_search_run){.carry_out = carry_out, .foresee = foresee},
+                            budget_ns, error);
 }

@@ -4,9 +4,8 @@
 #include "subjects/command/files.h"
 #include "subjects/command/where.h"
 
-/* Where laggards are stopped, a run of the search is once it is both this long and this far
- * behind. The first run has nothing to be behind, and gets longer. */
-static const double least_patience_ns = 5e9, laggard_factor = 100, first_patience_ns = 60e9;
+/* Where laggards are stopped, the first run has nothing to be behind, and gets this long. */
+static const double first_patience_ns = 60e9;
 
 /* Where long values have been cut, it has the number. */
 be_text be_combination_label(const be_runner *runner, int number) {
@@ -14,16 +13,18 @@ be_text be_combination_label(const be_runner *runner, int number) {
     return strlen(label.text) < 200 ? label : be_textf("%.180s... (%d)", label.text, number);
 }
 
-static be_text subject_of(const be_runner *runner, uint64_t size, int number) {
+be_text be_run_subject(const be_runner *runner, uint64_t size, int number) {
     const be_text label = be_combination_label(runner, number);
-    return size ? be_textf("%s at %llu", label.text, (unsigned long long)size) : label;
+    return size ? be_textf("%s at %s%llu", label.text, runner->place ? runner->place : "",
+                           (unsigned long long)size)
+                : label;
 }
 
 static bool is_noted(const be_runner *runner, int number, uint64_t size) {
     const json_t *notes = be_runner_study(runner)->notes, *note;
     /* As the notes hold it, which is not always byte for byte. */
     json_t *what =
-        json_array_size(notes) ? be_json_text(subject_of(runner, size, number).text) : NULL;
+        json_array_size(notes) ? be_json_text(be_run_subject(runner, size, number).text) : NULL;
     bool noted = false;
     BE_JSON_EACH(note, notes) {
         noted |= json_equal(json_object_get(note, "what"), what) != 0;
@@ -66,14 +67,15 @@ be_status be_disqualify(be_runner *runner, int number, const char *why, be_error
 }
 
 /* A program may well refuse a size that the user did not name. */
-static be_status note_failure(be_runner *runner, int race, const be_setting *setting,
-                              be_status status, const be_error *cause, be_error *error) {
+be_status be_note_failure(be_runner *runner, int race, const be_setting *setting, be_status status,
+                          const be_error *cause, be_error *error) {
     const int number = (int)setting->combination;
     BE_TRY(
         withdraw(runner, number, race == BE_CONFIRMING_RACE ? BE_SEARCH_RACE : race, race, error));
     const bool named = !setting->size || be_list_has(&runner->program->sizes, setting->size);
     return be_journal_note(runner->bench->journal, named ? status : BE_UNAVAILABLE,
-                           subject_of(runner, setting->size, number).text, cause->message, error);
+                           be_run_subject(runner, setting->size, number).text, cause->message,
+                           error);
 }
 
 /* 950 ms is less than 1.2 s, and the figures alone would say otherwise. */
@@ -112,10 +114,10 @@ static be_status run(be_runner *runner, be_launch *launch, be_status *outcome, b
                : BE_OK;
 }
 
-be_status be_warm_up(be_runner *runner, int number, be_error *error) {
+be_status be_warm_up(be_runner *runner, int number, uint64_t size, be_error *error) {
     const be_program *program = runner->program;
     be_launch launch = {
-        .setting = {program->space, (size_t)number, be_program_size(program)},
+        .setting = be_setting_of(program, (size_t)number, size),
         .patience_ns =
             program->stops_laggards ? fmax(first_patience_ns, be_bench_left_ns(runner->bench)) : 0};
     be_status outcome;
@@ -126,64 +128,73 @@ be_status be_warm_up(be_runner *runner, int number, be_error *error) {
     if (outcome == BE_UNAVAILABLE)
         return BE_OK; /* the search will show whether all are that slow */
     if (outcome != BE_OK)
-        return note_failure(runner, BE_SEARCH_RACE, &launch.setting, outcome, &cause, error);
+        return be_note_failure(runner, BE_SEARCH_RACE, &launch.setting, outcome, &cause, error);
     runner->quickest_ns = launch.elapsed_ns;
     return be_bench_facts(
         runner->bench,
         json_pack("{s{si sf}}", "first_run", "entrant", number, "figure", launch.value), error);
 }
 
-static be_status record(be_runner *runner, const be_task *task, const be_launch *launch,
-                        be_samples samples, be_effort effort, be_error *error) {
-    be_bench *bench = runner->bench;
-    const int number = (int)launch->setting.combination;
-    if (launch->left_processes &&
-        !json_object_get(be_runner_study(runner)->facts, "left_processes"))
-        BE_TRY(be_bench_facts(bench, json_pack("{sb}", "left_processes", true), error));
-    const be_text label = be_combination_label(runner, number);
-    const be_measurement m = {.label = label.text,
-                              .group = runner->search.group,
-                              .size = task->size,
-                              .config = be_space_config(runner->program->space, (size_t)number),
-                              .race = task->race,
-                              .number = number,
-                              .stage = task->stage,
-                              .effort = effort,
-                              .first_effort = effort,
-                              .output = launch->output,
-                              .samples = samples};
-    return be_journal_samples(bench->journal, &m, false, error);
+be_status be_record_visit(be_runner *runner, const be_task *task, be_measurement m,
+                          be_error *error) {
+    const be_text label = be_combination_label(runner, m.number);
+    m.label = label.text, m.group = runner->search.group;
+    m.config = be_space_config(runner->program->space, (size_t)m.number);
+    m.size = task->size, m.race = task->race, m.stage = task->stage;
+    m.first_effort = m.effort;
+    m.samples.searched = true;
+    return be_journal_samples(runner->bench->journal, &m, false, error);
 }
 
-be_status be_visit(be_runner *runner, const be_task *task, int number, be_error *error) {
+be_status be_visit(be_runner *runner, const be_task *task, int number, double patience_ns,
+                   be_error *error) {
     const be_program *program = runner->program;
     const bool searching = task->race == BE_SEARCH_RACE;
     const int64_t start_ns = be_now_ns();
-    be_bench_progress(runner->bench, subject_of(runner, task->size, number).text);
+    be_bench_progress(runner->bench, be_run_subject(runner, task->size, number).text);
     for (unsigned i = 0; i < be_runs_a_visit(program); i++) {
-        be_launch launch = {.setting = {program->space, (size_t)number, task->size}};
-        if (searching && program->stops_laggards && runner->quickest_ns > 0)
-            launch.patience_ns = fmax(least_patience_ns, laggard_factor * runner->quickest_ns);
+        be_launch launch = {.setting = be_setting_of(program, (size_t)number, task->size),
+                            .patience_ns = patience_ns};
         be_status outcome;
         BE_TRY(run(runner, &launch, &outcome, error));
         const be_error cause = *error;
         const bool disturbed = be_bench_disturbed(runner->bench);
         if (outcome != BE_OK)
-            return note_failure(runner, task->race, &launch.setting, outcome, &cause, error);
+            return be_note_failure(runner, task->race, &launch.setting, outcome, &cause, error);
         if (searching && (runner->quickest_ns == 0 || launch.elapsed_ns < runner->quickest_ns))
             runner->quickest_ns = launch.elapsed_ns;
-        const be_samples samples = {.count = 1,
-                                    .sense = program->sense,
-                                    .ns = {be_cost_of(program->sense, launch.value)},
-                                    .flagged = {disturbed},
-                                    .process = {(uint16_t)(runner->round + i)},
-                                    .batch = 1,
-                                    .busy_cpus = launch.cpu_ns / launch.elapsed_ns,
-                                    .stop = BE_STOP_ROUNDS,
-                                    .searched = true};
+        if (launch.left_processes &&
+            !json_object_get(be_runner_study(runner)->facts, "left_processes"))
+            BE_TRY(be_bench_facts(runner->bench, json_pack("{sb}", "left_processes", true), error));
         /* The search asks for whole visits, and prices them by the latest effort. */
-        BE_TRY(
-            record(runner, task, &launch, samples, (be_effort){be_since_ns(start_ns), 0}, error));
+        const be_measurement m = {.number = number,
+                                  .effort = {be_since_ns(start_ns), 0},
+                                  .output = launch.output,
+                                  .samples = {.count = 1,
+                                              .sense = program->sense,
+                                              .ns = {be_cost_of(program->sense, launch.value)},
+                                              .flagged = {disturbed},
+                                              .process = {(uint16_t)(runner->round + i)},
+                                              .batch = 1,
+                                              .busy_cpus = launch.cpu_ns / launch.elapsed_ns,
+                                              .stop = BE_STOP_ROUNDS}};
+        BE_TRY(be_record_visit(runner, task, m, error));
     }
     return BE_OK;
+}
+
+void be_draw_order(be_runner *runner, size_t *order) {
+    be_random_order(&runner->bench->order, order, runner->search.count);
+    for (size_t i = 0; runner->program->steps[BE_SETUP] && i < runner->search.count; i++)
+        if (order[i] == runner->launcher->set_up.combination)
+            order[i] = order[0], order[0] = runner->launcher->set_up.combination;
+}
+
+json_t *be_program_facts(const be_bench *bench, const be_program *program) {
+    return json_pack(
+        "{sb sO so? sb sb sb sb}", "allow_noise", bench->allow_noise, "knobs", program->space,
+        "metric", program->metric ? be_json_text(program->metric) : NULL, "higher",
+        program->sense == BE_HIGHER, "has_input", program->input || program->input_file, "prepared",
+        program->steps[BE_PREPARE] || program->steps[BE_CLEANUP], "set_up",
+        program->steps[BE_SETUP] != NULL);
 }

@@ -9,6 +9,7 @@ typedef struct be_runner {
     be_bench *bench;
     const be_program *program;
     be_launcher *launcher;
+    const char *place;  /* optional: stands before the size in a note, such as "m=64, n=" */
     double quickest_ns; /* the shortest run of the search, on the clock */
 
     /* The question at hand. */
@@ -28,6 +29,9 @@ static inline unsigned be_runs_a_visit(const be_program *program) {
     return program->steps[BE_SETUP] ? BE_MIN_SAMPLES : 1;
 }
 
+/* What a report needs to know of the program. */
+json_t *be_program_facts(const be_bench *bench, const be_program *program);
+
 /* Whether --where allows it, and it has not been left out. */
 bool be_may_run(const be_runner *runner, int number, uint64_t size);
 
@@ -39,10 +43,27 @@ be_text be_combination_label(const be_runner *runner, int number);
 
 /* One run that does not count. It fills the caches, shows a command that cannot work at all, and
  * tells whether the first run has work that later ones lack. */
-be_status be_warm_up(be_runner *runner, int number, be_error *error);
+be_status be_warm_up(be_runner *runner, int number, uint64_t size, be_error *error);
 
-/* A run that fails leaves its combination out. This itself fails only if no run can be trusted. */
-be_status be_visit(be_runner *runner, const be_task *task, int number, be_error *error);
+/* Of the search's combinations. The one that is set up goes first, and the others at random. */
+void be_draw_order(be_runner *runner, size_t *order);
+
+/* A run that fails leaves its combination out. This itself fails only if no run can be trusted.
+ * For the patience, see be_launch. */
+be_status be_visit(be_runner *runner, const be_task *task, int number, double patience_ns,
+                   be_error *error);
+
+/* For a subject that takes its samples itself. The measurement needs only those, its number and its
+ * effort. */
+be_status be_record_visit(be_runner *runner, const be_task *task, be_measurement m,
+                          be_error *error);
+
+/* Notes that a combination has failed at this size, and takes back its samples in this race. */
+be_status be_note_failure(be_runner *runner, int race, const be_setting *setting, be_status status,
+                          const be_error *cause, be_error *error);
+
+/* "4 threads, tile=32 at 1000" */
+be_text be_run_subject(const be_runner *runner, uint64_t size, int number);
 
 /* Leaves a combination out at every size, with all its samples. That is no failure. */
 be_status be_disqualify(be_runner *runner, int number, const char *why, be_error *error);

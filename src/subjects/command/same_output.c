@@ -9,16 +9,13 @@ be_status be_hold_to_first_output(be_runner *runner, const be_task *task, be_err
         const bool known = own && own->number == first;
         const be_measurement *other = known ? be_other_output(study, own) : NULL;
         if (known && be_output_varies(study, own))
-            return BE_FAIL(error, BE_FAILED,
-                           "--same-output: the output of %s differs between its own runs. Print "
-                           "what varies, such as a time, on stderr, or make it the --metric",
-                           own->label);
+            return BE_FAIL(error, BE_FAILED, BE_OUTPUT_VARIES, own->label);
         if (known && !other)
             return BE_OK;
         /* Before any is blamed, a second run shows that the first one's output is steady. */
         if (!known || (own->samples.count < 2 && own->race == task->race)) {
             runner->round += be_runs_a_visit(runner->program);
-            BE_TRY(be_visit(runner, task, first, error));
+            BE_TRY(be_visit(runner, task, first, 0, error));
             continue;
         }
         const be_path why =

@@ -44,7 +44,7 @@ char *be_fill_in(const char *text, const be_setting *setting) {
         fwrite(rest, 1, (size_t)(at - rest), out);
         if (knob >= 0)
             fputs(be_knob_value(setting->space, setting->combination, (size_t)knob), out);
-        else if (setting->size && strcmp(name.text, BE_SIZE_KNOB) == 0)
+        else if (setting->size && strcmp(name.text, setting->size_name) == 0)
             fprintf(out, "%llu", (unsigned long long)setting->size);
         else
             fprintf(out, "{%s}", name.text);
@@ -52,6 +52,32 @@ char *be_fill_in(const char *text, const be_setting *setting) {
     fputs(rest, out);
     fclose(out);
     return filled;
+}
+
+char **be_words_of(const be_program *program, const be_setting *setting) {
+    const char *const shell[] = {
+        "/bin/sh", "-c",
+        program->lines ? program->lines[be_knob_index(setting->space, setting->combination, 0)]
+                       : NULL,
+        NULL};
+    const char *const *texts = program->lines ? shell : (const char *const *)program->words;
+    size_t count = 0;
+    while (texts[count])
+        count++;
+    char **words = calloc(count + 1, sizeof *words);
+    for (size_t i = 0; words && i < count; i++) {
+        if (!(words[i] = be_fill_in(texts[i], setting))) {
+            be_words_free(words);
+            return NULL;
+        }
+    }
+    return words;
+}
+
+void be_words_free(char **words) {
+    for (char **word = words; word && *word; word++)
+        free(*word);
+    free(words);
 }
 
 const char *be_program_text(const be_program *program, size_t index) {
@@ -68,7 +94,7 @@ const char *be_program_text(const be_program *program, size_t index) {
                 json_object_get(json_array_get(program->space, knob), "values"), index));
         index -= count;
     }
-    return program->words[index];
+    return program->lines ? program->lines[index] : program->words[index];
 }
 
 bool be_program_mentions(const be_program *program, const char *name) {
@@ -123,11 +149,12 @@ static bool stands_alone(const char *text, const char *at, const char *name) {
 static be_status check_text(const be_program *program, const char *text, be_error *error) {
     be_text name;
     for (const char *at = text; (at = next_placeholder(text, at, &name)); at++) {
-        const bool size = strcmp(name.text, BE_SIZE_KNOB) == 0;
-        if (be_space_find(program->space, name.text) >= 0 || (size && program->sizes.count))
+        if (be_space_find(program->space, name.text) >= 0 ||
+            (program->sizes.count && strcmp(name.text, program->size_name) == 0))
             continue;
-        if (size)
-            return BE_FAIL(error, BE_INVALID, "nothing fills {size}; give --sizes");
+        if (strcmp(name.text, BE_SIZE_KNOB) == 0)
+            return BE_FAIL(error, BE_INVALID, "nothing fills {size}; %s",
+                           program->sizes.count ? "the sizes have other names" : "give --sizes");
         const char *meant = meant_by(program->space, name.text);
         if (meant || (be_space_has_knobs(program->space) && stands_alone(text, at, name.text)))
             return BE_FAIL(error, BE_INVALID,
@@ -143,7 +170,8 @@ be_status be_check_placeholders(const be_program *program, be_error *error) {
     const char *text;
     for (size_t i = 0; (text = be_program_text(program, i)); i++)
         BE_TRY(check_text(program, text, error));
-    for (size_t knob = 0; knob < json_array_size(program->space); knob++) {
+    for (size_t knob = be_space_has_alternatives(program->space);
+         knob < json_array_size(program->space); knob++) {
         const char *name = be_knob_name(program->space, knob);
         if (be_knob_is_env(program->space, knob) || strcmp(name, BE_THREADS_KNOB) == 0 ||
             be_program_mentions(program, name))
@@ -154,7 +182,11 @@ be_status be_check_placeholders(const be_program *program, be_error *error) {
                        "--knob %s: the command has no {%s} to fill in; --env sets a variable", name,
                        name);
     }
-    if (program->sizes.count && !be_program_mentions(program, BE_SIZE_KNOB))
-        return BE_FAIL(error, BE_INVALID, "--sizes: the command has no {size} to fill in");
     return BE_OK;
+}
+
+be_status be_check_size_is_used(const be_program *program, const char *name, be_error *error) {
+    return be_program_mentions(program, name)
+               ? BE_OK
+               : BE_FAIL(error, BE_INVALID, "--sizes: the command has no {%s} to fill in", name);
 }

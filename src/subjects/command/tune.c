@@ -40,7 +40,7 @@ static be_status warm_up(be_runner *runner, be_error *error) {
               number = widest < 0 ? be_first_to_run(runner, 0, size) : widest;
     const int64_t start_ns = be_now_ns();
     if (number >= 0)
-        BE_TRY(be_warm_up(runner, number, error));
+        BE_TRY(be_warm_up(runner, number, size, error));
     runner->bench->deadline_ns -=
         (int64_t)fmin(be_since_ns(start_ns), be_bench_left_ns(runner->bench) / 4);
     return BE_OK;
@@ -123,8 +123,9 @@ static be_status race_sizes(be_runner *runner, size_t winner, be_error *error) {
     for (size_t i = 0; i < search->count; i++)
         chosen[i] =
             working.count <= MOST_BY_SIZE || be_space_distance(program->space, i, winner) < 2;
-    const be_pair pair =
-        thread_counts(program) > 1 ? pair_by_threads(runner, winner) : (be_pair){0};
+    be_pair pair = {0};
+    if (thread_counts(program) > 1)
+        pair = pair_by_threads(runner, winner);
     if (working.count < 2)
         return be_journal_note(runner->bench->journal, BE_UNAVAILABLE, "the break-even",
                                "it needs two combinations that work", error);
@@ -150,9 +151,8 @@ static be_status try_line(be_runner *runner, size_t winner, be_error *error) {
     char *line = NULL;
     be_error cause;
     be_bench_progress(runner->bench, "the command to paste");
-    be_status status =
-        be_line_to_paste(program, &(be_setting){program->space, winner, be_program_size(program)},
-                         copy.text, &line, &cause);
+    const be_setting setting = be_setting_of(program, winner, be_program_size(program));
+    be_status status = be_line_to_paste(program, &setting, copy.text, &line, &cause);
     if (status == BE_OK)
         status = be_launch_line(runner->launcher, line, &cause);
     status = status == BE_OK
@@ -163,21 +163,12 @@ static be_status try_line(be_runner *runner, size_t winner, be_error *error) {
     return status;
 }
 
-static json_t *facts_of(const be_bench *bench, const be_program *program) {
-    return json_pack(
-        "{sb sO so? sb sb sb sb}", "allow_noise", bench->allow_noise, "knobs", program->space,
-        "metric", program->metric ? be_json_text(program->metric) : NULL, "higher",
-        program->sense == BE_HIGHER, "has_input", program->input || program->input_file, "prepared",
-        program->steps[BE_PREPARE] || program->steps[BE_CLEANUP], "set_up",
-        program->steps[BE_SETUP] != NULL);
-}
-
 /* The sizes can disqualify a winner, so it is looked up again after them. */
 static be_status tune(be_runner *runner, be_error *error) {
     const be_program *program = runner->program;
     const be_study *study = be_runner_study(runner);
     be_bench *bench = runner->bench;
-    BE_TRY(be_bench_facts(bench, facts_of(bench, program), error));
+    BE_TRY(be_bench_facts(bench, be_program_facts(bench, program), error));
     if (!study->count)
         BE_TRY(warm_up(runner, error));
     be_bench_disturbed(bench);

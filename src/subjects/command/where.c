@@ -142,7 +142,9 @@ static be_status expected(const yard *y, const char *what, be_error *error) {
 /* A name may hold a dash, so the longest one that fits is taken. */
 static size_t read_name(const yard *y, const char *at, value *found) {
     const json_t *space = y->setting->space;
-    size_t length = y->setting->size && starts_with(at, BE_SIZE_KNOB) ? strlen(BE_SIZE_KNOB) : 0;
+    size_t length = y->setting->size && starts_with(at, y->setting->size_name)
+                        ? strlen(y->setting->size_name)
+                        : 0;
     *found = (value){.number = (double)y->setting->size};
     for (size_t knob = 0; knob < json_array_size(space); knob++) {
         const char *name = be_knob_name(space, knob),
@@ -251,12 +253,12 @@ be_status be_check_conditions(const be_program *program, be_error *error) {
         any = false;
         for (size_t number = 0; number < be_space_count(program->space); number++) {
             bool allowed;
-            BE_TRY(judge(program, (be_setting){program->space, number, program->sizes.values[at]},
+            BE_TRY(judge(program, be_setting_of(program, number, program->sizes.values[at]),
                          &allowed, error));
             any |= allowed;
         }
     }
-    return any || !*program->conditions
+    return any || !*program->conditions || be_space_has_alternatives(program->space)
                ? BE_OK
                : BE_FAIL(error, BE_INVALID, "--where leaves no combination%s",
                          program->sizes.count ? " at the largest size" : "");
@@ -265,6 +267,6 @@ be_status be_check_conditions(const be_program *program, be_error *error) {
 bool be_is_allowed(const be_program *program, size_t combination, uint64_t size) {
     bool allowed;
     be_error unread;
-    judge(program, (be_setting){program->space, combination, size}, &allowed, &unread);
+    judge(program, be_setting_of(program, combination, size), &allowed, &unread);
     return allowed;
 }

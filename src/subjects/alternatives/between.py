@@ -1,0 +1,315 @@
+"""The client of `breakeven between` for Python: python3 between.py FILE.
+
+FILE defines setup(size), a dict `alternatives` of names and functions, and optionally
+answer(result). docs/protocol.md describes the lines. It needs only the standard library.
+"""
+
+from __future__ import annotations
+
+import array
+import cmath
+import collections
+import copy
+import ctypes
+import importlib.machinery
+import importlib.util
+import inspect
+import itertools
+import numbers
+import os
+import random
+import socket
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import ModuleType
+from typing import Any
+
+# By the bytes of a floating-point number. Whole numbers must be equal.
+TOLERANCES = {2: 1e-1, 4: 1e-3}
+USUAL_TOLERANCE = 1e-8
+
+
+class Mistake(Exception):
+    """In the user's file, with no traceback worth showing."""
+
+
+class Devices:
+    """Waits for work that a call has left running on a GPU. It never starts CUDA itself."""
+
+    def __init__(self) -> None:
+        self.waits: list[Callable[[], Any]] = []
+        self.lazy_results = False
+
+    @staticmethod
+    def cuda_has_started() -> bool | None:
+        """None if there is no NVIDIA driver to ask."""
+        try:
+            driver = ctypes.CDLL("libcuda.so.1")
+        except OSError:
+            return None
+        count, flags, active = ctypes.c_int(), ctypes.c_uint(), ctypes.c_int()
+        driver.cuDeviceGetCount(ctypes.byref(count))
+        return any(
+            driver.cuDevicePrimaryCtxGetState(device, ctypes.byref(flags), ctypes.byref(active)) == 0
+            and active.value
+            for device in range(count.value)
+        )
+
+    def look(self) -> bool:
+        """Returns whether it has found a library that was not in use before."""
+        torch, cupy, numba = (sys.modules.get(name) for name in ("torch", "cupy", "numba.cuda"))
+        waits = [torch.cuda.synchronize] if torch and torch.cuda.is_initialized() else []
+        others = [cupy.cuda.runtime.deviceSynchronize] if cupy else []
+        others += [numba.synchronize] if numba else []
+        started = self.cuda_has_started() if others else False
+        waits += [wait for wait in others if started or (started is None and self.works(wait))]
+        more, self.waits = len(waits) > len(self.waits), waits
+        return more
+
+    @staticmethod
+    def works(wait: Callable[[], Any]) -> bool:
+        try:
+            wait()
+        except Exception:
+            return False
+        return True
+
+    def finish(self, value: Any) -> None:
+        """JAX is waited for through its arrays, which may come in a tuple or a dict."""
+        if hasattr(value, "block_until_ready"):
+            self.lazy_results = True
+            value.block_until_ready()
+        elif "jax" in sys.modules and isinstance(value, (tuple, list, dict)):
+            parts = value.values() if isinstance(value, dict) else value
+            for part in itertools.takewhile(lambda part: not isinstance(part, (float, int)), parts):
+                self.finish(part)
+
+    def wait_for(self, value: Any) -> None:
+        self.finish(value)
+        for wait in self.waits:
+            wait()
+
+
+def time_results(results: Iterator[Any], devices: Devices) -> int:
+    """Each call on a GPU is waited for, as its caller would have to."""
+    last: collections.deque[Any] = collections.deque(maxlen=1)
+    if devices.waits or devices.lazy_results:
+        start = time.perf_counter_ns()
+        for result in results:
+            devices.wait_for(result)
+        return time.perf_counter_ns() - start
+    start = time.perf_counter_ns()
+    last.extend(results)
+    end = time.perf_counter_ns()
+    result = last[0] if last else None
+    if isinstance(result, Iterator):
+        raise Mistake("it returns an iterator, whose work would not be timed; return a list")
+    devices.look()
+    devices.wait_for(result)
+    return (time.perf_counter_ns() if devices.waits or devices.lazy_results else end) - start
+
+
+def arguments(function: Callable[..., Any], data: Any) -> tuple[Any, ...]:
+    """A tuple from setup is several arguments, unless the function cannot take them."""
+    if not isinstance(data, tuple):
+        return (data,)
+    try:
+        inspect.signature(function).bind(*data)
+    except TypeError:
+        return (data,)
+    except ValueError:
+        pass  # a built-in with no signature
+    return data
+
+
+def on_host(value: Any) -> Any:
+    """An array of any library as NumPy's, if that is loaded."""
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()
+    elif hasattr(value, "copy_to_host"):
+        value = value.copy_to_host()
+    elif hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):
+        value = value.get()
+    numpy = sys.modules.get("numpy")
+    if numpy and hasattr(value, "__array__"):
+        return numpy.asarray(value)
+    return value.tolist() if isinstance(value, (array.array, memoryview)) else value
+
+
+def arrays_differ(a: Any, b: Any, tolerance: float | None, where: str) -> str:
+    numpy = sys.modules["numpy"]
+    if a.shape != b.shape:
+        return f"the shape {a.shape} against {b.shape}{where}"
+    if a.dtype.kind not in "biufc" or b.dtype.kind not in "biufc":
+        return differ(a.tolist(), b.tolist(), tolerance, where)
+    if tolerance is None:
+        widths = [x.real.itemsize for x in (a, b) if x.dtype.kind in "fc"]
+        tolerance = TOLERANCES.get(min(widths), USUAL_TOLERANCE) if widths else 0
+    wrong = (a != b) & ((a == a) | (b == b))
+    if tolerance and wrong.any():
+        with numpy.errstate(all="ignore"):
+            sizes = numpy.where(numpy.isfinite(b), abs(b * 1.0), 0)
+            wrong &= ~(abs(a * 1.0 - b) <= tolerance * numpy.maximum(sizes, sizes.mean(dtype=float)))
+    if not wrong.any():
+        return ""
+    at = numpy.unravel_index(wrong.argmax(), a.shape)
+    return f"{a[at]} against {b[at]}" + (f"{where or ' at '}{list(map(int, at))}" if at else where)
+
+
+def numbers_differ(a: Any, b: Any, tolerance: float | None, typical: float) -> bool:
+    if a == b or (a != a and b != b):
+        return False
+    if tolerance is None:
+        tolerance = 0 if isinstance(a, int) and isinstance(b, int) else USUAL_TOLERANCE
+    return not (tolerance and cmath.isfinite(b) and abs(a - b) <= tolerance * max(abs(b), typical))
+
+
+def differ(a: Any, b: Any, tolerance: float | None, where: str = "", typical: float = 0) -> str:
+    """The first difference in words, or "". An element that has cancelled to nearly nothing is held
+    to the size of the others."""
+    a, b = on_host(a), on_host(b)
+    if hasattr(a, "__array__") or hasattr(b, "__array__"):
+        numpy = sys.modules["numpy"]
+        return arrays_differ(numpy.asarray(a), numpy.asarray(b), tolerance, where)
+    inside = where or " at "
+    if isinstance(a, numbers.Number) and isinstance(b, numbers.Number):
+        return f"{a} against {b}{where}" if numbers_differ(a, b, tolerance, typical) else ""
+    if isinstance(a, Mapping) and isinstance(b, Mapping):
+        if a.keys() != b.keys():
+            return f"other keys{where}"
+        parts = (differ(a[key], b[key], tolerance, f"{inside}[{key!r:.40}]") for key in a)
+    elif all(isinstance(x, Sequence) and not isinstance(x, (str, bytes, bytearray)) for x in (a, b)):
+        if len(a) != len(b):
+            return f"{len(a)} elements against {len(b)}{where}"
+        if all(isinstance(x, (int, float, str)) for x in a) and list(a) == list(b):
+            return ""
+        typical = sum(abs(x) for x in b if isinstance(x, float) and cmath.isfinite(x)) / len(b)
+        parts = (differ(x, y, tolerance, f"{inside}[{i}]", typical) for i, (x, y) in enumerate(zip(a, b)))
+    elif type(a) is type(b) and hasattr(a, "__dict__") and not callable(a):
+        return differ(vars(a), vars(b), tolerance, where)
+    else:
+        return "" if a == b else f"{a!r:.60} against {b!r:.60}{where}"
+    return next(filter(None, parts), "")
+
+
+class Client:
+    def __init__(self, module: ModuleType) -> None:
+        self.module = module
+        if not callable(getattr(module, "setup", None)):
+            raise Mistake("it needs a function setup(n) that makes the input")
+        if not isinstance(getattr(module, "alternatives", None), Mapping):
+            raise Mistake('it needs a dict such as alternatives = {"old": old, "new": new}')
+        self.functions = list(module.alternatives.values())
+        self.devices = Devices()
+
+    def make(self, count: int, seed: int, sizes: list[int]) -> list[Any]:
+        random.seed(seed)
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(seed % 2**32)
+        inputs = [self.module.setup(*sizes) for _ in range(count)]
+        self.devices.look()
+        for data in inputs:
+            self.devices.wait_for(data)
+        return inputs
+
+    def time(self, index: int, calls: int, own: int, seed: int, *sizes: int) -> str:
+        function = self.functions[index]
+        inputs = self.make(own, seed, list(sizes))
+        given = arguments(function, inputs[0])
+        apply: Any = itertools.starmap if given is inputs[0] else map
+        if own < calls:
+            time_results(apply(function, inputs), self.devices)
+            inputs = list(itertools.islice(itertools.cycle(inputs), calls))
+        elapsed = time_results(apply(function, inputs), self.devices)
+        empty = min(time_results(iter(()), self.devices) for _ in range(3))
+        return f"took {max(elapsed - empty, 0)}"
+
+    def outcome(self, index: int, data: Any) -> tuple[Any, list[Any]]:
+        """What a call returns, and the parts of its input that it has changed. One that returns
+        nothing has left its answer in those."""
+        function, own = self.functions[index], copy.deepcopy(data)
+        result = function(*arguments(function, own))
+        self.devices.look()
+        self.devices.wait_for(result)
+        if hasattr(self.module, "answer"):
+            return self.module.answer(own if result is None else result), []
+        several = isinstance(data, tuple)
+        pairs = zip(own, data) if several else [(own, data)]
+        changed = [after for after, before in pairs if differ(after, before, 0)]
+        if result is None:
+            result = own if not changed else changed[0] if len(changed) == 1 else changed
+        return result, changed
+
+    def check(self, index: int, other: int, tolerance: float | None, seed: int, *sizes: int) -> str:
+        data = self.make(1, seed, list(sizes))[0]
+        (result, changed), (wanted, also_changed) = self.outcome(index, data), self.outcome(other, data)
+        difference = differ(result, wanted, tolerance)
+        if not difference and changed and also_changed:
+            difference = differ(changed, also_changed, tolerance, " in the changed arguments ")
+        return f"differs {difference}" if difference else "same"
+
+    def reply(self, verb: str, *words: str) -> str:
+        if verb == "time":
+            return self.time(*map(int, words))
+        if verb != "check":
+            return "unknown"
+        tolerance = None if words[2] == "auto" else float(words[2])
+        return self.check(int(words[0]), int(words[1]), tolerance, *map(int, words[3:]))
+
+
+def load(path: str) -> ModuleType:
+    """Under its own name and with its folder on the path, so that multiprocessing finds it."""
+    name = os.path.splitext(os.path.basename(path))[0]
+    sys.path[0], sys.argv = os.path.dirname(os.path.abspath(path)), [path]
+    sys.dont_write_bytecode = True
+    loader = importlib.machinery.SourceFileLoader(name, os.path.abspath(path))
+    spec = importlib.util.spec_from_loader(name, loader)
+    assert spec
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
+
+
+def describe(error: BaseException) -> str:
+    """The exception and its traceback on one line, from the inside out."""
+    if isinstance(error, Mistake):
+        return str(error)
+    frames = [
+        f"{os.path.basename(frame.filename)}:{frame.lineno} in {frame.name}"
+        for frame in reversed(traceback.extract_tb(error.__traceback__))
+        if frame.filename != describe.__code__.co_filename and "<frozen" not in frame.filename
+    ]
+    frames[3:-3] = ["..."] if len(frames) > 6 else []
+    cause = f"{type(error).__name__}: {error}".rstrip(": ")
+    return f"{cause:.400}" + (f" (at {', called from '.join(frames)})" if frames else "")
+
+
+def main() -> int:
+    if "BREAKEVEN_BETWEEN" not in os.environ or len(sys.argv) != 2:
+        print("Run it as: breakeven between --sizes 10:1M FILE.py", file=sys.stderr)
+        return 2
+    channel = socket.socket(fileno=int(os.environ.pop("BREAKEVEN_BETWEEN")))
+    channel.set_inheritable(False)
+
+    def say(line: str) -> None:
+        channel.sendall(" ".join(line.splitlines()).encode(errors="replace") + b"\n")
+
+    say("breakeven-between 1")
+    try:
+        module = load(sys.argv[1])
+        client = Client(module)
+        for name in module.alternatives:
+            say(f"alternative {name}")
+        say("ready")
+        for line in channel.makefile():
+            say(client.reply(*line.split()))
+    except (Exception, SystemExit) as error:
+        say(f"failed {describe(error)}")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
