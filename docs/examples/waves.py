@@ -1,4 +1,4 @@
-"""breakeven between --sizes 10:1M waves.py"""
+"""breakeven between --sizes 5:500k waves.py"""
 
 import multiprocessing
 import os
@@ -16,7 +16,9 @@ def setup(n: int) -> Any:
 
 
 def waves(x: Any) -> Any:
-    return numpy.sum(numpy.cos(numpy.sin(100 * x)) * numpy.sin(7 * x) ** 2)
+    for _ in range(32):
+        x = numpy.cos(x) + x / 2
+    return x.sum()
 
 
 @cache

@@ -12,6 +12,8 @@
  * the driver drifts more than plain code. */
 static const double least_plain_drift = 0.05, least_drift = 0.1;
 
+static const double least_break_even_drift = 0.02;
+
 static const double normal_95 = 1.96;
 
 static double log_ratio(const be_change *change) {
@@ -33,6 +35,10 @@ static bool follows(const be_contrast *all, size_t i) {
 
 static double drift_of(const be_contrast *all, const be_change *change, double *jumps) {
     const be_executor *executor = change->before->executor;
+    /* A change to a user's code need not be alike at all sizes, so its jumps are no noise. And its
+     * break-even compares two times of one run, which drift together. */
+    if (change->before->break_even && !executor->name)
+        return least_break_even_drift;
     size_t count = 0;
     for (size_t i = 1; i < all->count; i++)
         if (all->changes[i].before->executor == executor && follows(all, i))

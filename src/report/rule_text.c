@@ -17,11 +17,14 @@ be_text be_product_text(const be_clause *clause, const char *const names[2]) {
 be_path be_rule_text(const be_study *study, const be_rule *rule) {
     const char *const names[] = {be_size_name(study, 0), be_size_name(study, 1)};
     be_path text = {""};
-    for (const be_clause *clause = rule->at; clause < rule->at + rule->count; clause++)
-        text = be_pathf("%s%s if %s %s %s, else ", text.text,
-                        be_alternative_name(study, clause->number).text,
-                        be_product_text(clause, names).text,
-                        clause->below ? "<" : ">=", be_format_count(clause->threshold).text);
+    for (const be_clause *clause = rule->at, *end = clause + rule->count; clause < end; clause++) {
+        if (clause == rule->at || clause[-1].number != clause->number)
+            text = be_pathf("%s%s if ", text.text, be_alternative_name(study, clause->number).text);
+        text =
+            be_pathf("%s%s %s %s%s", text.text, be_product_text(clause, names).text,
+                     clause->below ? "<" : ">=", be_format_count(clause->threshold).text,
+                     clause + 1 < end && clause[1].number == clause->number ? " or " : ", else ");
+    }
     return be_pathf("%s%s%s", text.text, be_alternative_name(study, rule->otherwise).text,
                     rule->count ? "" : " at all these sizes");
 }

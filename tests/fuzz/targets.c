@@ -135,7 +135,8 @@ static bool profiles(const char *bytes, size_t count) {
 static bool commands(const char *bytes, size_t count) {
     char *text = strndup(bytes, count);
     const be_program program = {.space = json_pack("[{ss s[ss]}]", "name", "a", "values", "1", "x"),
-                                .conditions = (const char *[]){text, NULL}};
+                                .conditions = (const char *[]){text, NULL},
+                                .size_name = "size"};
     const bool accepted = be_check_conditions(&program, &error) == BE_OK;
     json_decref(program.space);
     free(text);

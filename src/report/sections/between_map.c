@@ -3,6 +3,7 @@
 #include "report/plot/cells.h"
 #include "report/plot/palette.h"
 #include "report/rule_text.h"
+#include "report/sections/between_sizes.h"
 #include "report/sections/program_figures.h"
 #include "stats/choice.h"
 #include "stats/switches.h"
@@ -58,6 +59,18 @@ static void draw_map(be_section *section, be_cells *map) {
     be_cells_draw(map, section, "map", title);
 }
 
+static void add_break_evens(be_section *section) {
+    be_slice slice;
+    be_switches switches;
+    for (size_t i = 0; be_study_slice(section->study, i, &slice); i++) {
+        const be_study own = be_study_group(section->study, slice.group);
+        be_switches_find(&own, &switches);
+        for (size_t k = 1; k < switches.count; k++)
+            if (switches.at[k].crossing.high)
+                be_add_break_even(section, &switches.at[k].crossing);
+    }
+}
+
 void be_present_map(be_section *section, bool advises) {
     const be_study *study = section->study;
     be_cells *map = malloc(sizeof *map);
@@ -68,6 +81,7 @@ void be_present_map(be_section *section, bool advises) {
     json_object_set_new(section->findings, "rule", json_null());
     if (!advises || be_rule_of(study, &advised, &(be_error){""}) != BE_OK)
         return;
+    add_break_evens(section);
     const be_path text = be_rule_text(study, &advised.rule);
     const be_rule_regret *regret = &advised.on_new_points;
     be_headline(section, "use %s", text.text);

@@ -81,7 +81,7 @@ static void plot(be_section *section, const be_switches *switches) {
     be_lines_draw(&lags, section, "lag", "What it costs to use each alternative");
 }
 
-static void add_break_even(be_section *section, const be_crossing *crossing) {
+void be_add_break_even(be_section *section, const be_crossing *crossing) {
     const be_measurement *baseline = crossing->largest.baseline,
                          *challenger = crossing->largest.challenger;
     const double once_ns = be_start_cost_of(section->study, challenger->number).first_ns -
@@ -92,6 +92,8 @@ static void add_break_even(be_section *section, const be_crossing *crossing) {
                              "streams", (int)challenger->config.streams, "memory",
                              "repaid_after_calls", be_json_size((uint64_t)fmin(calls, 1e15)));
     json_object_update_new(json, be_crossing_to_json(crossing));
+    if (*challenger->group)
+        json_object_set_new(json, "along", json_string(challenger->group));
     json_array_append_new(json_object_get(section->findings, "break_even"), json);
 }
 
@@ -114,7 +116,7 @@ static void present_switch(be_section *section, const be_switch *next) {
                                 : be_pair_sentence(crossing, who.text, whom.text);
     be_headline(section, "%s%s", verdict.text,
                 (double)next->close_to > 1.1 * (double)next->close_from ? close.text : "");
-    add_break_even(section, crossing);
+    be_add_break_even(section, crossing);
 }
 
 /* It is held against the one to use where it comes nearest. */
@@ -148,7 +150,7 @@ static void present_loser(be_section *section, const be_switches *switches, int 
     be_pair_duels(study, (be_pair){.challenger = number, .baseline = used->number}, &duels);
     const be_crossing crossing = be_crossing_find(&duels);
     if (switches->count == 1 && crossing.largest.size)
-        add_break_even(section, &crossing);
+        be_add_break_even(section, &crossing);
 }
 
 static void advise(be_section *section, const be_switches *switches, const be_list *sizes) {

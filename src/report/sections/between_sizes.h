@@ -6,4 +6,7 @@
 
 void be_present_switches(be_section *section, bool advises);
 
+/* Adds it to the findings. The two must have met. */
+void be_add_break_even(be_section *section, const be_crossing *crossing);
+
 #endif

@@ -7,4 +7,6 @@
 
 #define BE_BETWEEN_GREETING "breakeven-between 1"
 
+enum { BE_LARGEST_BATCH = 256 };
+
 #endif

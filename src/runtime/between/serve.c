@@ -7,7 +7,10 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <stdlib.h>
+
+static const char no_input[] = "failed its setup returned NULL, as for lack of memory";
 
 typedef struct server {
     const be_alternative *alternatives;
@@ -34,9 +37,16 @@ static request read_request(char **rest) {
     return asked;
 }
 
-/* It never starts CUDA itself. */
+static int find_driver(struct dl_phdr_info *module, size_t size, void *unused) {
+    (void)size, (void)unused;
+    return strstr(module->dlpi_name, "/libcuda.so") != NULL;
+}
+
+/* It never starts CUDA itself. A dlopen that finds nothing would search the disk each time. */
 static bool uses_cuda(server *s) {
-    void *driver = s->synchronise ? NULL : dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), *context;
+    void *context, *driver = !s->synchronise && dl_iterate_phdr(find_driver, NULL)
+                                 ? dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD)
+                                 : NULL;
     if (driver) {
         *(void **)&s->current_context = dlsym(driver, "cuCtxGetCurrent");
         *(void **)&s->synchronise = dlsym(driver, "cuCtxSynchronize");
@@ -49,8 +59,8 @@ static void wait_for_cuda(server *s) {
     s->cuda_error = code ? code : s->cuda_error;
 }
 
-static void *make(const server *s, const request *asked, uint64_t index) {
-    const uint64_t seed = be_random_at(asked->seed, index);
+static void *make(const server *s, const request *asked, uint64_t number) {
+    const uint64_t seed = be_random_at(1, number);
     srand((unsigned)seed);
     return s->options.setup(asked->size, seed);
 }
@@ -87,27 +97,44 @@ static int64_t clock_cost_ns(void) {
     return least_ns;
 }
 
-static be_text serve_time(server *s, char *rest) {
-    const uint64_t index = next_number(&rest), calls = next_number(&rest), own = next_number(&rest);
-    const request asked = read_request(&rest);
-    void **inputs = index < s->count && own && own <= calls ? calloc(calls, sizeof *inputs) : NULL;
+/* With `same`, all the calls get one input, and a call before them warms it up. Returns -1 if there
+ * is no memory for the inputs. */
+static int64_t time_batch(server *s, void (*run)(void *), request *asked, uint64_t calls,
+                          bool same) {
+    void *inputs[BE_LARGEST_BATCH];
+    const uint64_t needed = same ? 1 : calls;
     uint64_t made = 0;
-    while (inputs && made < own && (inputs[made] = make(s, &asked, made)))
+    while (made < needed && (inputs[made] = make(s, asked, asked->seed++)))
         made++;
-    be_text reply = {"failed its setup returned NULL, as for lack of memory"};
-    if (inputs && made == own) {
-        for (uint64_t i = own; i < calls; i++)
-            inputs[i] = inputs[i % own];
-        if (own < calls)
-            time_calls(s, s->alternatives[index].run, inputs, 1);
-        const int64_t ns =
-            time_calls(s, s->alternatives[index].run, inputs, calls) - clock_cost_ns();
-        reply = be_textf("took %lld", (long long)BE_MAX(ns, 0));
+    int64_t ns = -1;
+    if (made == needed) {
+        for (uint64_t i = made; i < calls; i++)
+            inputs[i] = inputs[0];
+        if (same)
+            time_calls(s, run, inputs, 1);
+        ns = time_calls(s, run, inputs, calls) - clock_cost_ns();
+        ns = BE_MAX(ns, 0);
     }
     while (made)
         discard(s, inputs[--made]);
-    free(inputs);
-    return reply;
+    return ns;
+}
+
+static be_text serve_time(server *s, char *rest) {
+    const uint64_t index = next_number(&rest), batches = next_number(&rest),
+                   calls = next_number(&rest);
+    const bool same = next_number(&rest);
+    request asked = read_request(&rest);
+    if (index >= s->count || calls < 1 || calls > BE_LARGEST_BATCH)
+        return (be_text){"unknown"};
+    int64_t total_ns = 0;
+    for (uint64_t i = 0; i < batches; i++) {
+        const int64_t ns = time_batch(s, s->alternatives[index].run, &asked, calls, same);
+        if (ns < 0)
+            return be_textf("%s", no_input);
+        total_ns += ns;
+    }
+    return be_textf("took %lld", (long long)total_ns);
 }
 
 /* The tolerance is written without a decimal point, so the program's locale does not matter. */
@@ -119,8 +146,8 @@ static be_text serve_check(server *s, char *rest) {
     const request asked = read_request(&rest);
     if (!s->options.answer || !word || BE_MAX(indices[0], indices[1]) >= s->count)
         return (be_text){"unchecked"};
-    void *data[2] = {make(s, &asked, 0), make(s, &asked, 0)};
-    be_text reply = {"failed its setup returned NULL, as for lack of memory"};
+    void *data[2] = {make(s, &asked, asked.seed), make(s, &asked, asked.seed)};
+    be_text reply = be_textf("%s", no_input);
     if (data[0] && data[1]) {
         be_answer answers[2];
         for (int i = 0; i < 2; i++) {

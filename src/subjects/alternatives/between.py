@@ -11,6 +11,7 @@ import cmath
 import collections
 import copy
 import ctypes
+import functools
 import importlib.machinery
 import importlib.util
 import inspect
@@ -42,12 +43,17 @@ class Devices:
         self.waits: list[Callable[[], Any]] = []
         self.lazy_results = False
 
-    @staticmethod
-    def cuda_has_started() -> bool | None:
-        """None if there is no NVIDIA driver to ask."""
+    @functools.cached_property
+    def driver(self) -> ctypes.CDLL | None:
         try:
-            driver = ctypes.CDLL("libcuda.so.1")
+            return ctypes.CDLL("libcuda.so.1")
         except OSError:
+            return None
+
+    def cuda_has_started(self) -> bool | None:
+        """None if there is no NVIDIA driver to ask."""
+        driver = self.driver
+        if not driver:
             return None
         count, flags, active = ctypes.c_int(), ctypes.c_uint(), ctypes.c_int()
         driver.cuDeviceGetCount(ctypes.byref(count))
@@ -57,16 +63,15 @@ class Devices:
             for device in range(count.value)
         )
 
-    def look(self) -> bool:
-        """Returns whether it has found a library that was not in use before."""
+    def look(self) -> None:
+        """Finds the libraries that are using a GPU by now."""
         torch, cupy, numba = (sys.modules.get(name) for name in ("torch", "cupy", "numba.cuda"))
         waits = [torch.cuda.synchronize] if torch and torch.cuda.is_initialized() else []
         others = [cupy.cuda.runtime.deviceSynchronize] if cupy else []
         others += [numba.synchronize] if numba else []
         started = self.cuda_has_started() if others else False
         waits += [wait for wait in others if started or (started is None and self.works(wait))]
-        more, self.waits = len(waits) > len(self.waits), waits
-        return more
+        self.waits = waits
 
     @staticmethod
     def works(wait: Callable[[], Any]) -> bool:
@@ -194,6 +199,12 @@ def differ(a: Any, b: Any, tolerance: float | None, where: str = "", typical: fl
     return next(filter(None, parts), "")
 
 
+def set_seed(seed: int) -> None:
+    random.seed(seed)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(seed)
+
+
 class Client:
     def __init__(self, module: ModuleType) -> None:
         self.module = module
@@ -204,27 +215,29 @@ class Client:
         self.functions = list(module.alternatives.values())
         self.devices = Devices()
 
-    def make(self, count: int, seed: int, sizes: list[int]) -> list[Any]:
-        random.seed(seed)
-        if "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].seed(seed % 2**32)
+    def make(self, count: int, sizes: tuple[int, ...]) -> list[Any]:
         inputs = [self.module.setup(*sizes) for _ in range(count)]
         self.devices.look()
         for data in inputs:
             self.devices.wait_for(data)
         return inputs
 
-    def time(self, index: int, calls: int, own: int, seed: int, *sizes: int) -> str:
+    def time(self, index: int, batches: int, calls: int, same: int, seed: int, *sizes: int) -> str:
         function = self.functions[index]
-        inputs = self.make(own, seed, list(sizes))
-        given = arguments(function, inputs[0])
-        apply: Any = itertools.starmap if given is inputs[0] else map
-        if own < calls:
-            time_results(apply(function, inputs), self.devices)
-            inputs = list(itertools.islice(itertools.cycle(inputs), calls))
-        elapsed = time_results(apply(function, inputs), self.devices)
-        empty = min(time_results(iter(()), self.devices) for _ in range(3))
-        return f"took {max(elapsed - empty, 0)}"
+        set_seed(seed)
+        apply: Any = None
+        total = 0
+        for _ in range(batches):
+            inputs = self.make(1 if same else calls, sizes)
+            if not apply:
+                apply = itertools.starmap if arguments(function, inputs[0]) is inputs[0] else map
+            if same:
+                time_results(apply(function, inputs), self.devices)
+                inputs *= calls
+            total += time_results(apply(function, inputs), self.devices)
+            del inputs
+        clock = min(time_results(iter(()), self.devices) for _ in range(3))
+        return f"took {max(total - batches * clock, 0)}"
 
     def outcome(self, index: int, data: Any) -> tuple[Any, list[Any]]:
         """What a call returns, and the parts of its input that it has changed. One that returns
@@ -243,7 +256,8 @@ class Client:
         return result, changed
 
     def check(self, index: int, other: int, tolerance: float | None, seed: int, *sizes: int) -> str:
-        data = self.make(1, seed, list(sizes))[0]
+        set_seed(seed)
+        data = self.make(1, sizes)[0]
         (result, changed), (wanted, also_changed) = self.outcome(index, data), self.outcome(other, data)
         difference = differ(result, wanted, tolerance)
         if not difference and changed and also_changed:

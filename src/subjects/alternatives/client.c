@@ -42,7 +42,10 @@ typedef struct entry {
     int socket;
 } entry;
 
-/* If memory runs out, the kernel is to end this process and no other. */
+/* If memory runs out, the kernel is to end this process and no other.
+ *
+ * glibc keeps more freed memory once it has seen a large block. One size's time would then depend
+ * on which sizes came before it, so the limits start where they would end up. */
 static be_status enter_client(void *context, void *reply, be_error *error) {
     (void)reply;
     const entry *e = context;
@@ -50,6 +53,8 @@ static be_status enter_client(void *context, void *reply, be_error *error) {
     pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
     const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     (void)!write(score, "1000", 4);
+    setenv("MALLOC_MMAP_THRESHOLD_", "33554432", 0);
+    setenv("MALLOC_TRIM_THRESHOLD_", "67108864", 0);
     setenv(BE_BETWEEN_VARIABLE, be_textf("%d", dup(e->socket)).text, 1);
     return be_set_variables(e->setting, error);
 }

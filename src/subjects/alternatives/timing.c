@@ -1,6 +1,7 @@
 #include "subjects/alternatives/timing.h"
 
 #include "base/clock.h"
+#include "runtime/between/protocol.h"
 
 #include <stdlib.h>
 
@@ -13,8 +14,9 @@ static const double task_ns = 5e6;
 /* Threads that were stopped need this long to get back to CPUs of their own. */
 static const double settling_ns = 3e6;
 
-/* No call is taken to be faster. */
-static const double least_call_ns = 0.1;
+/* No call is taken to be faster than the first, and the clock is read for no less than the second.
+ */
+static const double least_call_ns = 0.1, batch_ns = 3e3;
 
 enum { MOST_STARTS_KEPT = 15 };
 
@@ -23,14 +25,23 @@ typedef struct timer {
     int number;
     be_size_pair sizes;
     double patience_ns;
+    bool counts;    /* its calls are samples, and not a start or a warm-up */
+    double call_ns; /* by the latest request */
 } timer;
 
-static be_status ask_time(const timer *t, uint64_t calls, double *elapsed_ns, be_error *error) {
+/* Inputs are made a batch at a time. A batch is long enough for the clock, and otherwise short, so
+ * that its inputs are still in the cache, as a caller's would be. */
+static be_status ask_time(timer *t, uint64_t calls, double *elapsed_ns, be_error *error) {
     be_alternative_race *race = t->race;
     be_client *client = &race->seats[t->number].client;
+    uint64_t batch = 1;
+    while (calls % (2 * batch) == 0 && batch < BE_LARGEST_BATCH &&
+           (race->asked->same_input || (double)batch * t->call_ns < batch_ns))
+        batch *= 2;
     const be_text request =
-        be_textf("time %zu %llu %llu %u %s", be_client_index(race, t->number),
-                 (unsigned long long)calls, race->asked->same_input ? 1 : (unsigned long long)calls,
+        be_textf("time %zu %llu %llu %d %u %s", be_client_index(race, t->number),
+                 (unsigned long long)(calls / batch), (unsigned long long)batch,
+                 race->asked->same_input && t->counts,
                  (unsigned)(be_random_next(&race->runner.bench->order) >> 33),
                  be_request_sizes(t->sizes).text);
     be_path reply;
@@ -39,6 +50,7 @@ static be_status ask_time(const timer *t, uint64_t calls, double *elapsed_ns, be
     *elapsed_ns = strncmp(reply.text, "took ", 5) == 0 ? strtod(reply.text + 5, &end) : NAN;
     if (!*end && *elapsed_ns >= 0 && *elapsed_ns < 1e15) {
         *elapsed_ns = fmax(*elapsed_ns, least_call_ns * (double)calls);
+        t->call_ns = *elapsed_ns / (double)calls;
         return BE_OK;
     }
     be_client_stop(client);
@@ -83,12 +95,13 @@ static be_status start(timer t, be_error *error) {
 }
 
 static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
+    ((timer *)self)->counts = true;
     return ask_time(self, calls, elapsed_ns, error);
 }
 
 /* A process's first call at a size does not count, since a JIT may compile for each. */
 static be_status enter(void *self, be_error *error) {
-    const timer *t = self;
+    timer *t = self;
     be_seat *seat = &t->race->seats[t->number];
     const uint64_t key = be_mix(t->sizes.at[0]) + t->sizes.at[1];
     const int64_t start_ns = be_now_ns();
@@ -118,8 +131,9 @@ static be_status sample(be_alternative_race *race, const be_task *task, be_timed
     for (int number = 0; (size_t)number < runner->search.count; number++) {
         if (!task->cases[number] || !runner->search.can_run(race, number, task->size))
             continue;
-        timers[count] = (timer){race, number, be_slice_point(&race->slice, task->size),
-                                be_patience_ns(race, number)};
+        timers[count] = (timer){
+            race,  number, be_slice_point(&race->slice, task->size), be_patience_ns(race, number),
+            false, 0};
         timed[count] = (be_timed){
             .self = &timers[count], .run = run, .enter = enter, .leave = leave, .self_timed = true};
         be_bench_progress(runner->bench, be_run_subject(runner, task->size, number).text);
