@@ -17,7 +17,7 @@ _breakeven() {
         --launch) words="default plain graph" ;;
         --wait) words="spin yield sleep join" ;;
         --isa) words="portable avx2 avx512" ;;
-        --format) [[ $command == report ]] && words="pdf png" || words="csv gbench c" ;;
+        --format) [[ $command == report ]] && words="pdf png" || words="csv gbench c python" ;;
         --input | --output | --out | --profile | --stdin | --) ;;
         *)
             case $command in
