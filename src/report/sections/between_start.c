@@ -48,7 +48,7 @@ static json_t *present_one(be_section *section, const be_slice *slice, const be_
     const be_text name = be_alternative_name(study, number);
     const be_duel duel = largest_lead(study, records, number);
     const double calls =
-        duel.size
+        duel.baseline
             ? be_calls_to_repay(&duel, cost.first_ns -
                                            be_start_cost_of(study, duel.baseline->number).first_ns)
             : 0;
@@ -56,7 +56,7 @@ static json_t *present_one(be_section *section, const be_slice *slice, const be_
         be_headline(
             section, "%s pays %s once, in its first call%s", name.text,
             be_format_ns(cost.first_ns).text,
-            calls > 0
+            duel.baseline && calls > 0
                 ? be_textf(". At %s its lead over %.60s repays that after an estimated %s call%s",
                            place_text(study, slice, duel.size).text, duel.baseline->label,
                            be_format_count(calls).text, calls == 1 ? "" : "s")

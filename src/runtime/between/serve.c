@@ -155,7 +155,7 @@ static be_text serve_check(server *s, char *rest) {
             answers[i] = s->options.answer(data[i]);
         }
         const be_text difference = be_answers_differ(
-            answers[0], answers[1], strcmp(word, "auto") == 0 ? -1 : strtod(word, NULL));
+            answers[0], answers[1], strcmp(word, "default") == 0 ? -1 : strtod(word, NULL));
         reply = be_textf(*difference.text ? "differs %s" : "same%s", difference.text);
     }
     discard(s, data[0]), discard(s, data[1]);

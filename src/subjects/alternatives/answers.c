@@ -16,7 +16,7 @@ static be_status ask(be_alternative_race *race, int number, int other, uint64_t 
     const double tolerance = race->asked->tolerance;
     const be_text request = be_textf(
         "check %zu %zu %s %u %s", be_client_index(race, number), be_client_index(race, other),
-        tolerance < 0 ? "auto" : be_textf("%.0fe-20", tolerance * 1e20).text,
+        tolerance < 0 ? "default" : be_textf("%.0fe-20", tolerance * 1e20).text,
         (unsigned)(be_random_at(race->runner.bench->seed, size) >> 33),
         be_request_sizes(be_slice_point(&race->slice, size)).text);
     be_client_resume(&race->checker);

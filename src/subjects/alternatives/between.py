@@ -57,11 +57,11 @@ class Devices:
             return None
         count, flags, active = ctypes.c_int(), ctypes.c_uint(), ctypes.c_int()
         driver.cuDeviceGetCount(ctypes.byref(count))
-        return any(
-            driver.cuDevicePrimaryCtxGetState(device, ctypes.byref(flags), ctypes.byref(active)) == 0
-            and active.value
-            for device in range(count.value)
-        )
+        for device in range(count.value):
+            driver.cuDevicePrimaryCtxGetState(device, ctypes.byref(flags), ctypes.byref(active))
+            if active.value:
+                return True
+        return False
 
     def look(self) -> None:
         """Finds the libraries that are using a GPU by now."""
@@ -156,7 +156,8 @@ def arrays_differ(a: Any, b: Any, tolerance: float | None, where: str) -> str:
     if tolerance and wrong.any():
         with numpy.errstate(all="ignore"):
             sizes = numpy.where(numpy.isfinite(b), abs(b * 1.0), 0)
-            wrong &= ~(abs(a * 1.0 - b) <= tolerance * numpy.maximum(sizes, sizes.mean(dtype=float)))
+            allowed = tolerance * numpy.maximum(sizes, sizes.mean(dtype=float))
+            wrong &= ~(abs(a * 1.0 - b) <= allowed)
     if not wrong.any():
         return ""
     at = numpy.unravel_index(wrong.argmax(), a.shape)
@@ -169,6 +170,10 @@ def numbers_differ(a: Any, b: Any, tolerance: float | None, typical: float) -> b
     if tolerance is None:
         tolerance = 0 if isinstance(a, int) and isinstance(b, int) else USUAL_TOLERANCE
     return not (tolerance and cmath.isfinite(b) and abs(a - b) <= tolerance * max(abs(b), typical))
+
+
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, Sequence) and not isinstance(value, (str, bytes, bytearray))
 
 
 def differ(a: Any, b: Any, tolerance: float | None, where: str = "", typical: float = 0) -> str:
@@ -185,13 +190,14 @@ def differ(a: Any, b: Any, tolerance: float | None, where: str = "", typical: fl
         if a.keys() != b.keys():
             return f"other keys{where}"
         parts = (differ(a[key], b[key], tolerance, f"{inside}[{key!r:.40}]") for key in a)
-    elif all(isinstance(x, Sequence) and not isinstance(x, (str, bytes, bytearray)) for x in (a, b)):
+    elif is_sequence(a) and is_sequence(b):
         if len(a) != len(b):
             return f"{len(a)} elements against {len(b)}{where}"
         if all(isinstance(x, (int, float, str)) for x in a) and list(a) == list(b):
             return ""
         typical = sum(abs(x) for x in b if isinstance(x, float) and cmath.isfinite(x)) / len(b)
-        parts = (differ(x, y, tolerance, f"{inside}[{i}]", typical) for i, (x, y) in enumerate(zip(a, b)))
+        pairs = enumerate(zip(a, b))
+        parts = (differ(x, y, tolerance, f"{inside}[{i}]", typical) for i, (x, y) in pairs)
     elif type(a) is type(b) and hasattr(a, "__dict__") and not callable(a):
         return differ(vars(a), vars(b), tolerance, where)
     else:
@@ -258,7 +264,8 @@ class Client:
     def check(self, index: int, other: int, tolerance: float | None, seed: int, *sizes: int) -> str:
         set_seed(seed)
         data = self.make(1, sizes)[0]
-        (result, changed), (wanted, also_changed) = self.outcome(index, data), self.outcome(other, data)
+        result, changed = self.outcome(index, data)
+        wanted, also_changed = self.outcome(other, data)
         difference = differ(result, wanted, tolerance)
         if not difference and changed and also_changed:
             difference = differ(changed, also_changed, tolerance, " in the changed arguments ")
@@ -269,7 +276,7 @@ class Client:
             return self.time(*map(int, words))
         if verb != "check":
             return "unknown"
-        tolerance = None if words[2] == "auto" else float(words[2])
+        tolerance = None if words[2] == "default" else float(words[2])
         return self.check(int(words[0]), int(words[1]), tolerance, *map(int, words[3:]))
 
 

@@ -96,19 +96,18 @@ static be_status choose(be_runner *runner, double budget_ns, be_error *error) {
 
 /* With several thread counts, the break-even is that of the winner against itself on the fewest. If
  * that is the winner, the best of the other counts challenges it. */
-static be_pair pair_by_threads(const be_runner *runner, size_t winner) {
+static void pair_by_threads(const be_runner *runner, size_t winner, be_pair *pair) {
     const json_t *space = runner->program->space;
-    const size_t knob = (size_t)be_space_find(space, BE_THREADS_KNOB);
-    be_pair pair = {.challenger = (int)winner,
-                    .baseline = (int)be_knob_set(space, winner, knob, 0)};
+    const size_t knob = (size_t)be_space_find(space, BE_THREADS_KNOB),
+                 fewest = be_knob_set(space, winner, knob, 0);
+    pair->challenger = (int)winner, pair->baseline = (int)fewest;
     double least_ns = INFINITY;
-    for (size_t i = 1; (int)winner == pair.baseline && i < be_knob_count(space, knob); i++) {
+    for (size_t i = 1; winner == fewest && i < be_knob_count(space, knob); i++) {
         const be_measurement *m = be_race_find(be_runner_study(runner), BE_SEARCH_RACE,
                                                (int)be_knob_set(space, winner, knob, i));
         if (m && m->level_ns < least_ns)
-            least_ns = m->level_ns, pair.challenger = m->number;
+            least_ns = m->level_ns, pair->challenger = m->number;
     }
-    return pair;
 }
 
 static be_status race_sizes(be_runner *runner, size_t winner, be_error *error) {
@@ -125,11 +124,12 @@ static be_status race_sizes(be_runner *runner, size_t winner, be_error *error) {
             working.count <= MOST_BY_SIZE || be_space_distance(program->space, i, winner) < 2;
     be_pair pair = {0};
     if (thread_counts(program) > 1)
-        pair = pair_by_threads(runner, winner);
+        pair_by_threads(runner, winner, &pair);
     if (working.count < 2)
         return be_journal_note(runner->bench->journal, BE_UNAVAILABLE, "the break-even",
                                "it needs two combinations that work", error);
-    search->pairs = &pair, search->pair_count = pair.challenger != pair.baseline;
+    search->pairs = &pair;
+    search->pair_count = pair.challenger != pair.baseline;
     if (search->pair_count)
         BE_TRY(be_bench_facts(runner->bench,
                               json_pack("{s{si si}}", "duel", "baseline", pair.baseline,
