@@ -6,11 +6,9 @@
 #include "subjects/command/paste.h"
 #include "subjects/command/regions.h"
 #include "subjects/command/rounds.h"
+#include "subjects/command/sizes.h"
 
 #include <stdlib.h>
-
-/* So many combinations are all raced at every size. Of more, only those near the winner are. */
-enum { MOST_BY_SIZE = 12 };
 
 /* For the forecast: there are two to six. */
 static const double usual_finalists = 3.5;
@@ -23,7 +21,7 @@ static size_t thread_counts(const be_program *program) {
 /* What the sizes, the regions and the line to paste need, in visits at the largest size. Sizes are
  * taken to cost in proportion. */
 static double visits_after_choice(const be_program *program) {
-    const size_t configs = BE_MIN(be_space_count(program->space), MOST_BY_SIZE);
+    const size_t configs = BE_MIN(be_space_count(program->space), BE_MOST_BY_SIZE);
     double visits =
         1 + (program->regions ? BE_LEAST_WATCHED_ROUNDS * (double)thread_counts(program) : 0);
     for (size_t i = 0; program->every_size && i < program->sizes.count; i++)
@@ -94,54 +92,6 @@ static be_status choose(be_runner *runner, double budget_ns, be_error *error) {
                : BE_OK;
 }
 
-/* With several thread counts, the break-even is that of the winner against itself on the fewest. If
- * that is the winner, the best of the other counts challenges it. */
-static void pair_by_threads(const be_runner *runner, size_t winner, be_pair *pair) {
-    const json_t *space = runner->program->space;
-    const size_t knob = (size_t)be_space_find(space, BE_THREADS_KNOB),
-                 fewest = be_knob_set(space, winner, knob, 0);
-    pair->challenger = (int)winner, pair->baseline = (int)fewest;
-    double least_ns = INFINITY;
-    for (size_t i = 1; winner == fewest && i < be_knob_count(space, knob); i++) {
-        const be_measurement *m = be_race_find(be_runner_study(runner), BE_SEARCH_RACE,
-                                               (int)be_knob_set(space, winner, knob, i));
-        if (m && m->level_ns < least_ns)
-            least_ns = m->level_ns, pair->challenger = m->number;
-    }
-}
-
-static be_status race_sizes(be_runner *runner, size_t winner, be_error *error) {
-    const be_program *program = runner->program;
-    be_search *search = &runner->search;
-    *search = be_runner_question(runner, BE_SIZES_GROUP, BE_FIRST_SIZE_RACE);
-    search->sizes = program->sizes;
-    search->every_size = program->every_size;
-    runner->later_visits = 1;
-    const be_study working = be_study_group(be_runner_study(runner), BE_SEARCH_GROUP);
-    bool chosen[BE_MOST_COMBINATIONS];
-    for (size_t i = 0; i < search->count; i++)
-        chosen[i] =
-            working.count <= MOST_BY_SIZE || be_space_distance(program->space, i, winner) < 2;
-    be_pair pair = {0};
-    if (thread_counts(program) > 1)
-        pair_by_threads(runner, winner, &pair);
-    if (working.count < 2)
-        return be_journal_note(runner->bench->journal, BE_UNAVAILABLE, "the break-even",
-                               "it needs two combinations that work", error);
-    search->pairs = &pair;
-    search->pair_count = pair.challenger != pair.baseline;
-    if (search->pair_count)
-        BE_TRY(be_bench_facts(runner->bench,
-                              json_pack("{s{si si}}", "duel", "baseline", pair.baseline,
-                                        "challenger", pair.challenger),
-                              error));
-    runner->chosen = chosen;
-    const be_status status = be_runner_search(
-        runner, be_bench_left_ns(runner->bench) * (program->regions ? 0.75 : 1), error);
-    runner->chosen = NULL, search->pairs = NULL;
-    return status;
-}
-
 /* The line is given only once a shell has run it. */
 static be_status try_line(be_runner *runner, size_t winner, be_error *error) {
     const be_program *program = runner->program;
@@ -175,7 +125,7 @@ static be_status tune(be_runner *runner, be_error *error) {
     const double parts = 1 + 3 * (program->sizes.count > 0) + program->regions;
     BE_TRY(choose(runner, be_bench_left_ns(bench) / parts, error));
     if (program->sizes.count && be_winner(study))
-        BE_TRY(race_sizes(runner, (size_t)be_winner(study)->number, error));
+        BE_TRY(be_race_sizes(runner, (size_t)be_winner(study)->number, error));
     if (!be_winner(study))
         return BE_OK;
     const size_t winner = (size_t)be_winner(study)->number;
