@@ -33,7 +33,7 @@ typedef enum be_answer_type {
     BE_ANSWER_DOUBLE
 } be_answer_type;
 
-/* An array in host memory, which lasts until the data's teardown. */
+/* An array in host memory, which lasts until the next call or the data's teardown. */
 typedef struct be_answer {
     const void *values;
     uint64_t count;

@@ -21,8 +21,8 @@ static be_status read_name(const json_t *space, const char **rest, int *number, 
     return BE_OK;
 }
 
-static be_status read_ranges(const char *rest, const json_t *space, json_t *ranges,
-                             be_error *error) {
+static be_status read_ranges(const char *rest, const json_t *space, const be_list *sizes,
+                             json_t *ranges, be_error *error) {
     for (uint64_t from = 0;;) {
         int number = 0;
         rest += strspn(rest, " ");
@@ -40,6 +40,10 @@ static be_status read_ranges(const char *rest, const json_t *space, json_t *rang
             be_parse_size(be_textf("%.*s", (int)length, rest).text, 1, BE_MAX_SIZE, &from, error));
         if (from <= before)
             return BE_FAIL(error, BE_INVALID, "its sizes must rise");
+        if (from < sizes->values[0] || from > sizes->values[sizes->count - 1])
+            return BE_FAIL(error, BE_INVALID,
+                           "%llu lies outside --sizes, so it could not be tested",
+                           (unsigned long long)from);
         rest += length + 1;
     }
 }
@@ -54,7 +58,8 @@ be_status cli_parse_expect(const cli_options *options, const json_t *space, json
         return BE_FAIL(error, BE_INVALID, "--expect is for one size");
     *expect = json_pack("{s[] sf}", "ranges", "fail_above",
                         options->fail_above > 0 ? options->fail_above : usual_fail_above);
-    if (read_ranges(options->expect, space, json_object_get(*expect, "ranges"), error) == BE_OK)
+    if (read_ranges(options->expect, space, &options->sizes, json_object_get(*expect, "ranges"),
+                    error) == BE_OK)
         return BE_OK;
     be_error_prefix(error, "--expect");
     return BE_INVALID;

@@ -20,6 +20,13 @@ be_duel be_duel_of(const be_measurement *baseline, const be_measurement *challen
                      .processes = be_process_count(&ratios)};
 }
 
+be_duel be_duel_in(const be_study *study, const be_measurement *baseline,
+                   const be_measurement *challenger) {
+    be_duel duel = be_duel_of(baseline, challenger);
+    duel.disturbed &= !json_is_true(json_object_get(study->facts, "allow_noise"));
+    return duel;
+}
+
 double be_call_ratio(const be_duel *duel) {
     be_samples ratios;
     be_samples_divide(&duel->challenger->samples, &duel->baseline->samples, false, &ratios);

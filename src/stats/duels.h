@@ -2,7 +2,7 @@
 #ifndef BE_STATS_DUELS_H
 #define BE_STATS_DUELS_H
 
-#include "records/measurement.h"
+#include "records/results.h"
 #include "stats/faster.h"
 
 enum { BE_MAX_DUELS = 256 };
@@ -18,6 +18,10 @@ typedef struct be_duel {
 
 /* Of two measurements of one race. */
 be_duel be_duel_of(const be_measurement *baseline, const be_measurement *challenger);
+
+/* The same, but never disturbed in a study that allows noise. */
+be_duel be_duel_in(const be_study *study, const be_measurement *baseline,
+                   const be_measurement *challenger);
 
 /* The ratio of the calls alone, without what the caller does around them. */
 double be_call_ratio(const be_duel *duel);

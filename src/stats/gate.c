@@ -4,9 +4,9 @@
 
 be_gate be_gate_against(const be_study *study, const be_measurement *expected,
                         const be_measurement *other) {
-    const be_duel duel = be_duel_of(other, expected);
+    const be_duel duel = be_duel_in(study, other, expected);
     const double margin = be_expected_margin(study);
-    const bool calm = !duel.disturbed || json_is_true(json_object_get(study->facts, "allow_noise"));
+    const bool calm = !duel.disturbed;
     return (be_gate){.verdict = calm && duel.ratio.high <= margin ? BE_GATE_HOLDS
                                 : calm && duel.ratio.low > margin ? BE_GATE_STALE
                                                                   : BE_GATE_UNDECIDED,

@@ -60,13 +60,8 @@ void be_pair_duels(const be_study *study, be_pair pair, be_duels *duels) {
                 (!baselines[i] || m->level_ns < baselines[i]->level_ns))
                 baselines[i] = m;
     }
-    const bool noise_allowed = json_is_true(json_object_get(study->facts, "allow_noise"));
     duels->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!baselines[i])
-            continue;
-        be_duel duel = be_duel_of(baselines[i], challengers[i]);
-        duel.disturbed &= !noise_allowed;
-        be_duels_add(duels, duel);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (baselines[i])
+            be_duels_add(duels, be_duel_in(study, baselines[i], challengers[i]));
 }

@@ -2,13 +2,16 @@
 
 #include "stats/faster.h"
 
+/* The first process counts only if it is the only one. It found the files uncached, and could not
+ * yet know which sizes to try. */
 static double median_at(const json_t *starts, const char *key, size_t *count) {
     double values[BE_MAX_SAMPLES];
     const json_t *list = json_object_get(starts, key);
     *count = BE_MIN(json_array_size(list), BE_MAX_SAMPLES);
     for (size_t i = 0; i < *count; i++)
         values[i] = json_number_value(json_array_get(list, i));
-    return *count ? fmin(fmax(be_middle(values, *count), 0), 1e15) : 0;
+    return *count ? fmin(fmax(be_middle(values + (*count > 1), *count - (*count > 1)), 0), 1e15)
+                  : 0;
 }
 
 be_start_cost be_start_cost_of(const be_study *study, int number) {

@@ -19,6 +19,14 @@ static uint64_t edge_of_close(const be_points *points, uint64_t from, int step) 
     return (uint64_t)size;
 }
 
+static uint64_t reach_of(const be_study *slice, int number) {
+    uint64_t reach = 0;
+    BE_EACH_MEASUREMENT(m, slice) {
+        reach = m->number == number ? BE_MAX(reach, m->size) : reach;
+    }
+    return reach;
+}
+
 void be_switches_find(const be_study *slice, be_switches *switches) {
     be_ranges ranges;
     be_ranges_find(slice, NULL, &ranges);
@@ -37,6 +45,10 @@ void be_switches_find(const be_study *slice, be_switches *switches) {
         next->crossing = be_crossing_find(&duels);
         if (next->crossing.size > next[-1].from && next->crossing.size < boundary.to)
             next->from = next->crossing.size;
+        /* One that has dropped out is known to work only up to its last size. */
+        const uint64_t reach = reach_of(slice, next[-1].number);
+        if (reach < next->from && reach >= next[-1].from)
+            next->from = reach + 1;
         if (next->crossing.high) {
             next->close_from = edge_of_close(&points, next->from, -1);
             next->close_to = edge_of_close(&points, next->from, 1);

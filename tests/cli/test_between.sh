@@ -46,7 +46,12 @@ test_one_that_fails_or_hangs_drops_out_and_the_rest_go_on() {
         a='[ {size} -lt 100 ] || { echo no room >&2; exit 3; }; echo 1' b='[ {size} -lt 1000 ] || sleep 600; echo 2' c='echo 3 # {size}'
     has err "a at 100: it ended with exit status 3: no room"
     has err "b at 1000: it was stopped at the --timeout of 1 s"
-    holds '[.ranges[] | [.from, .alternative]] == [[10, "a"], [100, "b"], [1000, "c"]] and (.notes | length) == 2'
+    holds '[.ranges[] | [.from, .alternative]] == [[10, "a"], [51, "b"], [501, "c"]] and (.notes | length) == 2'
+}
+
+test_a_large_fixed_cost_is_not_taken_for_a_lost_race() {
+    between --sizes 1:1M --budget 2s --json "${made_up[@]}" 'local=100000+n*200' 'remote=100000000+n+noise*100000'
+    holds '.notes == [] and (.ranges[1] | .alternative == "remote" and .from > 450000 and .from < 600000)'
 }
 
 test_start_up_is_repaid_after_so_many_calls() {
@@ -147,6 +152,7 @@ test_mistakes_are_refused_before_anything_runs() {
     refuses 2 "has no {n}" between --sizes m=1:9 --sizes n=1:9 a='touch ran {m}' b=true
     refuses 2 "different names" between --sizes 1:9 --sizes 1:9 "${two[@]}"
     refuses 2 "'c' is no alternative; they are 'a', 'b'" between --sizes 1:9 --expect a,5,c "${two[@]}"
+    refuses 2 "outside --sizes" between --sizes 1:9 --expect a,50,b "${two[@]}"
     refuses 2 "NAME,SIZE,NAME" between --sizes 1:9 --expect a,5 "${two[@]}"
     refuses 2 "--tolerance is for a Python file" between --sizes 1:9 --tolerance 1 "${two[@]}"
     refuses 2 "--metric is for alternatives that are commands" between --sizes 1:9 --metric 1 -- true

@@ -51,7 +51,8 @@ static void nearly(void *p) {
     d->x *= d->size < 100 ? 1 + 1e-12 : 1.001;
     if (d->size >= 1000) abort();
 }
-static be_answer answer(void *d) { return (be_answer){&((data *)d)->x, 1, BE_ANSWER_DOUBLE}; }
+static double shared;
+static be_answer answer(void *d) { return shared = ((data *)d)->x, (be_answer){&shared, 1, BE_ANSWER_DOUBLE}; }
 int main(void) {
     static const be_alternative ways[] = {{"nearly", nearly}, {"twice", twice}, {"again", twice}, {0}};
     be_between_options options = BE_BETWEEN_OPTIONS_INIT;
@@ -116,6 +117,25 @@ def setup(n): return tuple(range(n))
 def answer(result): return result % 1000
 alternatives = {"a": lambda x: sum(x), "b": lambda x: sum(x) + 1000}
 PY
+}
+
+test_python_is_not_misled_by_shared_buffers_or_odd_input() {
+    status=1 race <<'PY'
+out = [0]
+def setup(n): return n
+alternatives = {"a": lambda n: out.__setitem__(0, n) or out, "b": lambda n: out.__setitem__(0, -n) or out}
+PY
+    has err "wrong answer"
+    race <<'PY'
+import threading
+class Node: __slots__ = ("next", "value")
+def setup(n):
+    node = Node()
+    node.next, node.value = node, n
+    return node, threading.Lock(), object()
+alternatives = {"a": lambda node, *_: node.value, "b": lambda node, *_: node.next.value}
+PY
+    holds .answers_compared
 }
 
 test_python_compares_arrays_by_their_type() {
@@ -245,7 +265,10 @@ PY
 test_gpu_work_of_jax_is_waited_for() {
     XLA_PYTHON_CLIENT_PREALLOCATE=false waited_for jax <<'PY'
 import jax
-square = jax.jit(lambda n: jax.numpy.sin(n + jax.numpy.arange(2.0**26).reshape(8192, 8192)) @ jax.numpy.ones((8192, 8192)))
+@jax.jit
+def square(n):
+    x = jax.numpy.sin(n + jax.numpy.arange(2.0**26).reshape(8192, 8192))
+    return x @ x
 def launch(n): return {"result": square(n)}
 PY
 }

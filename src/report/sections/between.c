@@ -68,6 +68,11 @@ void be_present_between(be_section *section) {
         be_present_start_costs(section);
     if (!be_has_fact(study, "commands") && !be_has_fact(study, "checked"))
         be_remark(section, "the answers were not compared");
+    else if (!be_has_fact(study, "commands") &&
+             (size_t)be_alternative_count(study) > be_knob_count(be_program_space(study), 0))
+        be_remark(
+            section,
+            "the answers were compared only with the first of the threads, knobs and variables");
     if (be_has_fact(study, "left_processes"))
         be_headline(section, BE_LEFT_PROCESSES);
     be_present_gate(section);

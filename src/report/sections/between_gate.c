@@ -4,6 +4,9 @@
 #include "stats/gate.h"
 #include "stats/switches.h"
 
+/* A cost beyond this comes from a metric that is zero, or has changed its sign. */
+static const double no_ratio = 1e8;
+
 /* What was measured, as --expect takes it. */
 static be_path measured_expectation(const be_study *study) {
     be_switches switches;
@@ -22,8 +25,9 @@ be_status be_gate_sentence(const be_study *study, be_error *sentence) {
     const double percent = 100 * (be_expected_margin(study) - 1);
     const be_text expected = be_alternative_name(study, gate.expected),
                   best = be_alternative_name(study, gate.best);
-    const be_text cost = isinf(gate.cost.median)
-                             ? be_textf("%.100s has dropped out", expected.text)
+    const be_text cost = isinf(gate.cost.median) ? be_textf("%.100s has dropped out", expected.text)
+                         : gate.cost.median > no_ratio
+                             ? be_textf("%.100s is worse than %.100s", expected.text, best.text)
                              : be_textf("%.80s is %s× (%s–%s) as bad as %.80s", expected.text,
                                         be_format_number(gate.cost.median).text,
                                         be_format_number(gate.cost.low).text,

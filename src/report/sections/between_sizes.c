@@ -102,8 +102,8 @@ static void present_switch(be_section *section, const be_switch *next) {
     const be_text who = be_alternative_name(section->study, next->number),
                   whom = be_alternative_name(section->study, next[-1].number);
     if (!crossing->high) {
-        be_headline(section, "%s takes over at %s, where %s was left out", who.text,
-                    count_text(next->from).text, whom.text);
+        be_headline(section, "%s takes over above %s, where %s was left out", who.text,
+                    count_text(next->from - 1).text, whom.text);
         return;
     }
     const be_text close =
@@ -135,7 +135,9 @@ static void present_loser(be_section *section, const be_switches *switches, int 
     if (!nearest.size)
         return;
     const be_measurement *used = nearest.baseline;
-    if (be_outcome_of(nearest.ratio) == BE_SLOWER)
+    if (!be_have_ratio(used->samples.sense, nearest.challenger->level_ns, used->level_ns))
+        be_headline(section, "%s is never the best", nearest.challenger->label);
+    else if (be_outcome_of(nearest.ratio) == BE_SLOWER)
         be_headline(section,
                     "%s is never the best. It comes nearest at %s, where it is %s worse than %s",
                     nearest.challenger->label, count_text(nearest.size).text,

@@ -29,7 +29,7 @@ static be_duel largest_lead(const be_study *study, const be_study *slice, int nu
                 rival = other;
         }
         if (rival && m->size > duel.size && be_outcome_of(be_duel_of(rival, m).ratio) == BE_FASTER)
-            duel = be_duel_of(rival, m);
+            duel = be_duel_in(study, rival, m);
     }
     return duel;
 }

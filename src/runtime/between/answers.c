@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+size_t be_answer_bytes(be_answer answer) {
+    const bool wide = answer.type == BE_ANSWER_INT64 || answer.type == BE_ANSWER_DOUBLE,
+               narrow = answer.type == BE_ANSWER_INT32 || answer.type == BE_ANSWER_FLOAT;
+    return answer.count * (wide ? 8 : narrow ? 4 : 1);
+}
+
 /* A long double holds every int64_t. */
 static long double element(be_answer answer, uint64_t at) {
     switch (answer.type) {

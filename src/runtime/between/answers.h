@@ -6,6 +6,8 @@
 
 #include <breakeven/between.h>
 
+size_t be_answer_bytes(be_answer answer);
+
 /* The first difference in words, or "". A negative tolerance stands for the type's own. */
 be_text be_answers_differ(be_answer own, be_answer other, double tolerance);
 

@@ -149,13 +149,17 @@ static be_text serve_check(server *s, char *rest) {
     void *data[2] = {make(s, &asked, asked.seed), make(s, &asked, asked.seed)};
     be_text reply = be_textf("%s", no_input);
     if (data[0] && data[1]) {
-        be_answer answers[2];
-        for (int i = 0; i < 2; i++) {
-            time_calls(s, s->alternatives[indices[i]].run, &data[i], 1);
-            answers[i] = s->options.answer(data[i]);
-        }
-        const be_text difference = be_answers_differ(
-            answers[0], answers[1], strcmp(word, "default") == 0 ? -1 : strtod(word, NULL));
+        time_calls(s, s->alternatives[indices[0]].run, &data[0], 1);
+        /* Both answers may lie in one buffer. */
+        be_answer own = s->options.answer(data[0]);
+        void *copy = malloc(be_answer_bytes(own) + 1);
+        own.values =
+            copy && own.count ? memcpy(copy, own.values, be_answer_bytes(own)) : own.values;
+        time_calls(s, s->alternatives[indices[1]].run, &data[1], 1);
+        const be_text difference =
+            be_answers_differ(own, s->options.answer(data[1]),
+                              strcmp(word, "default") == 0 ? -1 : strtod(word, NULL));
+        free(copy);
         reply = be_textf(*difference.text ? "differs %s" : "same%s", difference.text);
     }
     discard(s, data[0]), discard(s, data[1]);

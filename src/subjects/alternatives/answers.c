@@ -10,7 +10,7 @@ static be_text place_of(const be_alternative_race *race, uint64_t size) {
 
 static be_status ask(be_alternative_race *race, int number, int other, uint64_t size,
                      be_path *reply, be_error *error) {
-    const be_setting setting = be_setting_of(&race->program, (size_t)number, size);
+    const be_setting setting = be_setting_of(&race->program, 0, size);
     if (!race->checker.child.pid)
         BE_TRY(be_client_start(&race->checker, &race->program, &setting, NULL, error));
     const double tolerance = race->asked->tolerance;
@@ -86,7 +86,8 @@ be_status be_check_answers(be_alternative_race *race, uint64_t size, const bool 
         if (be_measured_at(&slice, number, size) && (known[number] || first < 0 || !known[first]))
             first = number;
     for (int number = 0; (size_t)number < race->runner.search.count; number++)
-        if (number != first && !known[number] && be_measured_at(&slice, number, size) &&
+        if (first >= 0 && be_client_index(race, number) != be_client_index(race, first) &&
+            !known[number] && be_measured_at(&slice, number, size) &&
             *difference(race, number, first, size).text)
             return blame(race, &slice, number, first, size, error);
     return BE_OK;

@@ -72,6 +72,8 @@ static void foresee(void *subject, double required_ns) {
         be_bench_foresee(race->runner.bench, required_ns);
 }
 
+/* Every size is measured, whatever the budget, since one that an alternative lacks goes to another.
+ */
 static be_status race_slice(be_alternative_race *race, int index, double budget_ns,
                             be_error *error) {
     const be_alternatives *asked = race->asked;
@@ -87,7 +89,7 @@ static be_status race_slice(be_alternative_race *race, int index, double budget_
     *search = be_runner_question(runner, slice->group, BE_FIRST_SIZE_RACE + RACES_A_SLICE * index);
     search->can_run = can_run;
     search->sizes = slice->sizes;
-    search->every_size = asked->program.every_size || asked->expect || slice->fixed;
+    search->every_size = true;
     search->grid_only = slice->is_new;
     search->least_processes = slice->is_new ? NEW_POINT_PROCESSES : 1;
     search->gate = asked->expect != NULL;

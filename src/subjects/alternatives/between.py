@@ -23,7 +23,7 @@ import socket
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -109,8 +109,9 @@ def time_results(results: Iterator[Any], devices: Devices) -> int:
     last.extend(results)
     end = time.perf_counter_ns()
     result = last[0] if last else None
-    if isinstance(result, Iterator):
-        raise Mistake("it returns an iterator, whose work would not be timed; return a list")
+    if isinstance(result, (Iterator, Awaitable)):
+        kind = "an iterator" if isinstance(result, Iterator) else "something to await"
+        raise Mistake(f"it returns {kind}, whose work would not be timed; return the result")
     devices.look()
     devices.wait_for(result)
     return (time.perf_counter_ns() if devices.waits or devices.lazy_results else end) - start
@@ -147,8 +148,6 @@ def arrays_differ(a: Any, b: Any, tolerance: float | None, where: str) -> str:
     numpy = sys.modules["numpy"]
     if a.shape != b.shape:
         return f"the shape {a.shape} against {b.shape}{where}"
-    if a.dtype.kind not in "biufc" or b.dtype.kind not in "biufc":
-        return differ(a.tolist(), b.tolist(), tolerance, where)
     if tolerance is None:
         widths = [x.real.itemsize for x in (a, b) if x.dtype.kind in "fc"]
         tolerance = TOLERANCES.get(min(widths), USUAL_TOLERANCE) if widths else 0
@@ -176,33 +175,61 @@ def is_sequence(value: Any) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, (str, bytes, bytearray))
 
 
-def differ(a: Any, b: Any, tolerance: float | None, where: str = "", typical: float = 0) -> str:
-    """The first difference in words, or "". An element that has cancelled to nearly nothing is held
-    to the size of the others."""
-    a, b = on_host(a), on_host(b)
-    if hasattr(a, "__array__") or hasattr(b, "__array__"):
-        numpy = sys.modules["numpy"]
-        return arrays_differ(numpy.asarray(a), numpy.asarray(b), tolerance, where)
-    inside = where or " at "
-    if isinstance(a, numbers.Number) and isinstance(b, numbers.Number):
-        return f"{a} against {b}{where}" if numbers_differ(a, b, tolerance, typical) else ""
-    if isinstance(a, Mapping) and isinstance(b, Mapping):
-        if a.keys() != b.keys():
-            return f"other keys{where}"
-        parts = (differ(a[key], b[key], tolerance, f"{inside}[{key!r:.40}]") for key in a)
-    elif is_sequence(a) and is_sequence(b):
-        if len(a) != len(b):
-            return f"{len(a)} elements against {len(b)}{where}"
-        if all(isinstance(x, (int, float, str)) for x in a) and list(a) == list(b):
-            return ""
-        typical = sum(abs(x) for x in b if isinstance(x, float) and cmath.isfinite(x)) / len(b)
-        pairs = enumerate(zip(a, b))
-        parts = (differ(x, y, tolerance, f"{inside}[{i}]", typical) for i, (x, y) in pairs)
-    elif type(a) is type(b) and hasattr(a, "__dict__") and not callable(a):
-        return differ(vars(a), vars(b), tolerance, where)
-    else:
+def attributes(value: Any) -> dict[str, Any]:
+    slots = (name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ()))
+    return {**getattr(value, "__dict__", {}), **{name: getattr(value, name, 0) for name in slots}}
+
+
+class Comparison:
+    def __init__(self, tolerance: float | None) -> None:
+        self.tolerance = tolerance
+        self.entered: set[int] = set()
+
+    def differ(self, a: Any, b: Any, where: str = "", typical: float = 0) -> str:
+        """The first difference in words, or "". An element that has cancelled to nearly nothing is
+        held to the size of the others."""
+        if isinstance(a, numbers.Number) and isinstance(b, numbers.Number):
+            if not hasattr(a, "dtype") and not hasattr(b, "dtype"):
+                differs = numbers_differ(a, b, self.tolerance, typical)
+                return f"{a} against {b}{where}" if differs else ""
+        a, b = on_host(a), on_host(b)
+        if hasattr(a, "__array__") or hasattr(b, "__array__"):
+            a, b = map(sys.modules["numpy"].asarray, (a, b))
+            if a.dtype.kind in "biufc" and b.dtype.kind in "biufc":
+                return arrays_differ(a, b, self.tolerance, where)
+            a, b = a.tolist(), b.tolist()
+        inside = where or " at "
+        if isinstance(a, Mapping) and isinstance(b, Mapping):
+            if a.keys() != b.keys():
+                return f"other keys{where}"
+            return first(self.differ(a[key], b[key], f"{inside}[{key!r:.40}]") for key in a)
+        if is_sequence(a) and is_sequence(b):
+            if len(a) != len(b):
+                return f"{len(a)} elements against {len(b)}{where}"
+            if all(isinstance(x, (int, float, str)) for x in (*a, *b)) and list(a) == list(b):
+                return ""
+            typical = sum(abs(x) for x in b if isinstance(x, float) and cmath.isfinite(x)) / len(b)
+            pairs = enumerate(zip(a, b))
+            return first(self.differ(x, y, f"{inside}[{i}]", typical) for i, (x, y) in pairs)
+        kind: Any = type(a)
+        if kind is type(b) and (attributes(a) or kind.__eq__ is object.__eq__):
+            if id(a) in self.entered or callable(a):
+                return ""
+            self.entered.add(id(a))
+            return self.differ(attributes(a), attributes(b), where)
         return "" if a == b else f"{a!r:.60} against {b!r:.60}{where}"
-    return next(filter(None, parts), "")
+
+
+def first(differences: Iterator[str]) -> str:
+    return next(filter(None, differences), "")
+
+
+def copy_of(value: Any) -> Any:
+    """What cannot be copied, such as a pool among the arguments, is shared."""
+    try:
+        return copy.deepcopy(value)
+    except (TypeError, NotImplementedError):
+        return value
 
 
 def set_seed(seed: int) -> None:
@@ -248,27 +275,34 @@ class Client:
     def outcome(self, index: int, data: Any) -> tuple[Any, list[Any]]:
         """What a call returns, and the parts of its input that it has changed. One that returns
         nothing has left its answer in those."""
-        function, own = self.functions[index], copy.deepcopy(data)
+        several = isinstance(data, tuple) and not hasattr(data, "_fields")
+        function, own = self.functions[index], copy_of(data)
+        if several and own is data:
+            own = tuple(map(copy_of, data))
         result = function(*arguments(function, own))
         self.devices.look()
         self.devices.wait_for(result)
         if hasattr(self.module, "answer"):
-            return self.module.answer(own if result is None else result), []
-        several = isinstance(data, tuple)
+            return copy_of(self.module.answer(own if result is None else result)), []
         pairs = zip(own, data) if several else [(own, data)]
-        changed = [after for after, before in pairs if differ(after, before, 0)]
+        changed = [new for new, old in pairs if new is not old and Comparison(0).differ(new, old)]
         if result is None:
             result = own if not changed else changed[0] if len(changed) == 1 else changed
-        return result, changed
+        return copy_of(on_host(result)), changed
 
     def check(self, index: int, other: int, tolerance: float | None, seed: int, *sizes: int) -> str:
         set_seed(seed)
         data = self.make(1, sizes)[0]
-        result, changed = self.outcome(index, data)
-        wanted, also_changed = self.outcome(other, data)
-        difference = differ(result, wanted, tolerance)
-        if not difference and changed and also_changed:
-            difference = differ(changed, also_changed, tolerance, " in the changed arguments ")
+        try:
+            result, changed = self.outcome(index, data)
+            wanted, also_changed = self.outcome(other, data)
+            difference = Comparison(tolerance).differ(result, wanted)
+            if not difference and changed and also_changed:
+                where = " in the changed arguments "
+                difference = Comparison(tolerance).differ(changed, also_changed, where)
+                difference += difference and ". If those are scratch space, define answer(result)"
+        except RecursionError:
+            return "unchecked"
         return f"differs {difference}" if difference else "same"
 
     def reply(self, verb: str, *words: str) -> str:

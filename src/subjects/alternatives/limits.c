@@ -3,9 +3,12 @@
 #include "stats/choice.h"
 #include "subjects/command/where.h"
 
-/* One that is this far behind, and is not catching up, may use only this share of the budget for a
- * call. Any other may use all of it, and at least the last figure. */
-static const double far_behind = 4, loser_share = 0.01, longest_call_ns = 60e9;
+/* One that is this far behind, is falling further behind, and whose own time grows by at least this
+ * power of the size, may use only this share of the budget for a call. */
+static const double far_behind = 4, growing_power = 0.7, loser_share = 0.01;
+
+/* Any other may use this share of a budget that was asked for, but at least a second. */
+static const double call_share = 0.25, least_allowed_ns = 1e9, usual_allowed_ns = 60e9;
 
 static const be_study *study_of(const be_alternative_race *race) {
     return be_runner_study(&race->runner);
@@ -30,22 +33,34 @@ static double behind(const be_study *slice, const be_measurement *m) {
     return m->level_ns / be_fastest_beside(slice, m, false)->level_ns;
 }
 
-/* Its time grows at least in proportion, and by a higher power if it has lately done so. */
+/* The power of the size by which its time has lately grown; 0 if that is not known. */
+static double power_of(const be_study *slice, const be_measurement *last, uint64_t step) {
+    const be_measurement *before = last_up_to(slice, last->number, last->size / step);
+    return before ? log(call_ns(last) / call_ns(before)) /
+                        log((double)last->size / (double)before->size)
+                  : 0;
+}
+
 static double expected_ns(const be_study *slice, const be_measurement *last, uint64_t size) {
-    const be_measurement *before = last_up_to(slice, last->number, last->size / 2);
-    const double power = before ? log(call_ns(last) / call_ns(before)) /
-                                      log((double)last->size / (double)before->size)
-                                : 1;
-    return call_ns(last) * pow((double)size / (double)last->size, fmin(fmax(power, 1), 4));
+    return call_ns(last) *
+           pow((double)size / (double)last->size, fmin(fmax(power_of(slice, last, 2), 1), 4));
+}
+
+/* One with a large fixed cost is far behind too, but its time hardly grows, and it may yet win. */
+static bool has_lost(const be_study *slice, const be_measurement *last) {
+    const be_measurement *before = last_up_to(slice, last->number, last->size / 4);
+    return before && power_of(slice, last, 4) > growing_power &&
+           behind(slice, last) > fmax(far_behind, behind(slice, before));
 }
 
 static double allowed_ns(const be_alternative_race *race, const be_study *slice,
                          const be_measurement *last) {
-    const be_measurement *before = last_up_to(slice, last->number, last->size / 2);
-    if (before && behind(slice, last) > far_behind && behind(slice, last) > behind(slice, before))
+    if (has_lost(slice, last))
         return loser_share * race->budget_ns;
-    return race->asked->own_timeout ? fmax(longest_call_ns, race->budget_ns)
-                                    : race->program.timeout_ns;
+    if (!race->asked->own_timeout)
+        return race->program.timeout_ns;
+    return race->program.every_size ? usual_allowed_ns
+                                    : fmax(least_allowed_ns, call_share * race->budget_ns);
 }
 
 /* The least size along the slice at which it has failed, or at which both sizes are at least those
@@ -108,8 +123,7 @@ be_status be_note_left_out(be_alternative_race *race, be_error *error) {
             continue;
         const be_text time = be_format_ns(expected_ns(&slice, last, *next));
         const be_text why =
-            *next < race->limits[number] ? be_textf("no time is left; raise --budget")
-            : behind(&slice, last) > far_behind
+            has_lost(&slice, last)
                 ? be_textf("it is far behind, and not catching up")
                 : be_textf("a call would take an estimated %s; --timeout allows more", time.text);
         BE_TRY(be_journal_note(

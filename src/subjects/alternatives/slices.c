@@ -10,7 +10,7 @@ static be_list with_thresholds(be_list sizes, const json_t *expect) {
     const json_t *range;
     BE_JSON_EACH(range, json_object_get(expect, "ranges")) {
         const uint64_t from = (uint64_t)json_integer_value(json_object_get(range, "from"));
-        if (from > sizes.values[0] && from <= sizes.values[sizes.count - 1])
+        if (from > sizes.values[0])
             be_list_add(&sizes, from - 1), be_list_add(&sizes, from);
     }
     return sizes;

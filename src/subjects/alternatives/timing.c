@@ -18,6 +18,9 @@ static const double settling_ns = 3e6;
  */
 static const double least_call_ns = 0.1, batch_ns = 3e3;
 
+/* The longest call that a start may spend on finding what is paid once. */
+static const double large_call_ns = 5e6;
+
 enum { MOST_STARTS_KEPT = 15 };
 
 typedef struct timer {
@@ -70,28 +73,41 @@ static be_status note_start(be_alternative_race *race, int number, double load_n
     return be_bench_facts(race->runner.bench, json_pack("{so}", name.text, starts), error);
 }
 
-/* The first two calls are small, so that what the first pays once stands out. They are of the
- * smallest size that the alternative has run at, if it has. */
+/* What a process's first call at this size takes beyond its second. */
+static be_status first_call_excess(timer *t, uint64_t size, double *excess_ns, be_error *error) {
+    double first_ns, second_ns;
+    t->sizes = be_slice_point(&t->race->slice, size);
+    BE_TRY(ask_time(t, 1, &first_ns, error));
+    BE_TRY(ask_time(t, 1, &second_ns, error));
+    *excess_ns = first_ns > 2 * second_ns ? first_ns - second_ns : 0;
+    return BE_OK;
+}
+
+/* The first calls are of the smallest size that the alternative has run at, where what it pays once
+ * stands out. A library may start its threads only for large input, so a large size follows. */
 static be_status start(timer t, be_error *error) {
     be_alternative_race *race = t.race;
     be_seat *seat = &race->seats[t.number];
     const be_study slice = be_study_group(be_runner_study(&race->runner), race->slice.group);
-    uint64_t size = t.sizes.at[race->slice.axis];
+    uint64_t small = t.sizes.at[race->slice.axis], large = 0;
     BE_EACH_MEASUREMENT(m, &slice) {
-        size = m->number == t.number ? BE_MIN(size, m->size) : size;
+        small = m->number == t.number ? BE_MIN(small, m->size) : small;
+        large =
+            m->number == t.number && m->level_ns < large_call_ns ? BE_MAX(large, m->size) : large;
     }
-    t.sizes = be_slice_point(&race->slice, size), t.patience_ns = race->program.timeout_ns;
-    const be_setting setting = be_setting_of(&race->program, (size_t)t.number, size);
+    t.patience_ns = race->program.timeout_ns;
+    const be_setting setting = be_setting_of(&race->program, (size_t)t.number, small);
     seat->warmed.count = 0;
     const int64_t start_ns = be_now_ns();
     BE_TRY(be_client_start(&seat->client, &race->program, &setting, NULL, error));
     const double load_ns = be_since_ns(start_ns);
-    double first_ns, second_ns;
-    BE_TRY(ask_time(&t, 1, &first_ns, error));
-    BE_TRY(ask_time(&t, 1, &second_ns, error));
+    double small_ns, large_ns = 0;
+    BE_TRY(first_call_excess(&t, small, &small_ns, error));
+    if (large > small)
+        BE_TRY(first_call_excess(&t, large, &large_ns, error));
     be_client_pause(&seat->client);
     race->starting_ns += be_since_ns(start_ns);
-    return note_start(race, t.number, load_ns, first_ns - second_ns, error);
+    return note_start(race, t.number, load_ns, small_ns + large_ns, error);
 }
 
 static be_status run(void *self, uint64_t calls, double *elapsed_ns, be_error *error) {
