@@ -216,6 +216,32 @@ PY
     holds '(.measurements | length) >= 8 and all(.measurements[]; .median_ns > 4e6)'
 }
 
+test_c_waits_for_a_driver_that_a_call_has_loaded() {
+    cat >driver.c <<'C'
+#include <unistd.h>
+int queued;
+int cuCtxGetCurrent(void **context) { return *context = &queued, 0; }
+int cuCtxSynchronize(void) { return usleep(queued * 5000), queued = 0; }
+C
+    cat >bench.c <<'C'
+#include <breakeven/between.h>
+#include <dlfcn.h>
+static void *make(const uint64_t *size, uint64_t seed) { static int data; return &data; }
+static void launch(void *data) { *(int *)dlsym(dlopen("./libcuda.so.1", RTLD_NOW), "queued") = 1; }
+static void nothing(void *data) {}
+int main(void) {
+    static const be_alternative ways[] = {{"kernel", launch}, {"nothing", nothing}, {0}};
+    be_between_options options = BE_BETWEEN_OPTIONS_INIT;
+    options.setup = make;
+    return be_between(ways, &options);
+}
+C
+    cc -shared -fPIC -Wl,-soname,libcuda.so.1 driver.c -o libcuda.so.1
+    build_program bench.c -o bench -ldl
+    between --sizes 1,2 -- ./bench
+    holds '[.measurements[] | select(.alternative == "kernel").median_ns] | length >= 2 and min > 4e6'
+}
+
 # Each kernel spins for 3 million cycles, which is over a millisecond on any GPU.
 test_gpu_work_of_cuda_is_waited_for() {
     need_gpu
