@@ -183,7 +183,8 @@ static be_status outcome(const be_child *child, int how, be_error *error) {
     if (child->hung)
         return BE_FAIL(error, BE_FAILED, "hung, and was stopped");
     if (child->command && WIFEXITED(how) &&
-        (child->ok_statuses ? be_list_has(child->ok_statuses, WEXITSTATUS(how)) : how == 0))
+        (child->ok_statuses ? be_list_has(child->ok_statuses, (uint64_t)WEXITSTATUS(how))
+                            : how == 0))
         return BE_OK;
     const be_text said =
         child->command ? be_pipes_said(&child->pipes, BE_STDERR, false) : (be_text){""};
