@@ -86,7 +86,7 @@ test_a_size_that_does_not_fit() {
     refuses 1 "reduce at 40T items needs 146 TiB" run reduce --size 40T
     has err "Try --size"
     expect 0 breakeven sweep reduce --sizes 1k,40T --executors pool --budget 200ms
-    has out "Skipped reduce, 40T items: reduce at 40T items needs 146 TiB"
+    has out "Skipped 40T items: reduce at 40T items needs 146 TiB"
 }
 
 test_without_a_gpu_the_reason_is_given() {

@@ -89,8 +89,10 @@ static void one_slower_curve_trips_the_gate_unless_it_was_disturbed(void **state
 
 static bool break_even_moved(be_interval before, be_interval after) {
     const be_digest runs[] = {
-        {.count = 1, .figures = &(be_figure){.break_even = true, .value = before}},
-        {.count = 1, .figures = &(be_figure){.break_even = true, .value = after}}};
+        {.count = 1,
+         .figures = &(be_figure){.executor = be_executors[0], .break_even = true, .value = before}},
+        {.count = 1,
+         .figures = &(be_figure){.executor = be_executors[0], .break_even = true, .value = after}}};
     be_contrast contrast;
     assert_ok(be_contrast_of(&runs[0], &runs[1], 1, &contrast, &error));
     assert_false(be_is_regression(contrast.changes, 0.01));

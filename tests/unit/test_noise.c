@@ -163,8 +163,8 @@ static void noise_does_not_choose_a_placement(void **state) {
 
 /* Against 16 threads that take 100 and 500 ns by turns, and so tie with anything in between. */
 static unsigned threads_advised(be_config rival, double rival_ns) {
-    be_measurement both[2] = {{.config = {"pool", .threads = 16}, .samples.count = 8},
-                              {.config = rival, .samples.count = 8}};
+    be_measurement both[2] = {{.label = "a", .config = {"pool", .threads = 16}, .samples.count = 8},
+                              {.label = "b", .config = rival, .samples.count = 8}};
     for (size_t round = 0; round < 8; round++)
         both[0].samples.ns[round] = round % 2 ? 100 : 500, both[1].samples.ns[round] = rival_ns;
     const be_timing timings[] = {{&both[0].config, 300, &both[0]},
