@@ -1,6 +1,7 @@
 /* The GPU executors' scheduling, on the fake GPU. */
 #include "base/clock.h"
 #include "harness/process/gpu_probe.h"
+#include "harness/process/replicate.h"
 #include "kernels/workloads.h"
 #include "stats/judgement.h"
 #include "subjects/workload/configs.h"
@@ -9,6 +10,8 @@
 #include "tests/support/fake_gpu.h"
 #include "tests/support/samples.h"
 #include "tests/support/support.h"
+
+#include <stdlib.h>
 
 static const be_config configs[] = {
     {"gpu", .streams = 1},
@@ -221,24 +224,32 @@ static bool is_our_own(const be_executor *executor) {
     return !(executor->traits & BE_FOREIGN_THREADS);
 }
 
-/* One process stands for them all, and may start CUDA anew for each. */
-static const be_study *sweep_with_gpu(be_rig *rig, be_journal *journal) {
+static be_status sweep_once(be_bench *bench, be_error *failure) {
     const be_problem problem = fake_gpu_problem(&be_workload_reduce);
+    be_sweep sweep = {.problem = &problem, .sizes = {3, {10, 1000, 1000000}}, .every_size = true};
+    const be_selection selection = {
+        .admits = is_our_own, .threads = {1, {2}}, .streams = {1, {2}}, .memory = "pinned"};
+    BE_TRY(be_configs_list(&bench->rig->machine, &problem, &selection, &sweep.configs, failure));
+    return be_sweep_run(bench, &sweep, failure);
+}
+
+static void begin_sweep(be_journal *journal) {
     assert_ok(be_journal_open(journal, NULL, json_object(), &error));
     assert_ok(be_journal_add(journal, "begin", json_pack("{ss}", "experiment", "reduce"), &error));
+}
+
+/* One process stands for them all, and may start CUDA anew for each. */
+static const be_study *sweep_with_gpu(be_rig *rig, be_journal *journal) {
+    begin_sweep(journal);
     static be_shared_state shared;
     memset(&shared, 0, sizeof shared);
     be_bench bench = {.rig = rig,
                       .journal = journal,
                       .replica = {.study_deadline_ns = be_now_ns() + 300000000, .shared = &shared}};
-    be_sweep sweep = {.problem = &problem, .sizes = {3, {10, 1000, 1000000}}, .every_size = true};
-    const be_selection selection = {
-        .admits = is_our_own, .threads = {1, {2}}, .streams = {1, {2}}, .memory = "pinned"};
-    assert_ok(be_configs_list(&rig->machine, &problem, &selection, &sweep.configs, &error));
     do {
         bench.replica.started_ns = be_now_ns();
         rig->gpu.touched = false;
-        assert_ok(be_sweep_run(&bench, &sweep, &error));
+        assert_ok(sweep_once(&bench, &error));
         bench.replica.number++;
     } while (bench.replica.again);
     return be_journal_study(journal);
@@ -294,13 +305,42 @@ static void a_full_device_is_a_skip(void **state) {
     be_journal_close(&journal);
 }
 
+static be_status sweep_on_a_hanging_gpu(void *order, be_bench *bench, be_error *failure) {
+    if (((const be_order *)order)->has_gpu) {
+        fake_gpu_install(bench->rig);
+        fake_gpu.start_hangs = true;
+        bench->rig->gpu.timeout_s = 1;
+    }
+    return sweep_once(bench, failure);
+}
+
+/* This program again, as be_replicate starts it for the next test. */
+static int measure_as_ordered(void) {
+    void *rig;
+    be_order *order;
+    if (rig_set_up(&rig) || be_order_receive(sizeof *order, &order, &error) != BE_OK)
+        return 1;
+    be_order_carry_out(order, &(be_bench){.rig = rig}, sweep_on_a_hanging_gpu, order);
+    return rig_tear_down(&rig);
+}
+
 static void a_start_up_that_hangs_costs_the_cpu_nothing(void **state) {
     be_rig *rig = *state;
     fake_gpu_install(rig);
-    fake_gpu.start_hangs = true;
-    rig->gpu.timeout_s = 1;
     be_journal journal;
-    const be_study *study = sweep_with_gpu(rig, &journal);
+    begin_sweep(&journal);
+    be_replication run = {.journal = &journal,
+                          .gpu = &rig->gpu,
+                          .words = (char *[]){NULL},
+                          .count = 1,
+                          .budget_ns = 300e6,
+                          .searches = true,
+                          .outlives_crash = true};
+    assert_ok(be_order_create(sizeof *run.order, &run.order, &error));
+    assert_ok(be_replicate(&run, &error));
+    be_order_free(run.order);
+    assert_ok(be_journal_reload(&journal, &error));
+    const be_study *study = be_journal_study(&journal);
     assert_int_equal(largest_size(study, "pool"), 1000000);
     assert_int_equal(largest_size(study, "gpu"), 0);
     assert_non_null(strstr(be_json_string_at(be_results_failure(&journal.results), "why"),
@@ -325,6 +365,8 @@ static void a_gpu_that_refuses_the_binary_or_hangs_is_absent(void **state) {
 }
 
 int main(void) {
+    if (getenv(BE_ORDER_VARIABLE))
+        return measure_as_ordered();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halos_passes_and_partials_survive_any_cut),
         cmocka_unit_test(staging_wraps_around_its_rings),

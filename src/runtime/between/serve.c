@@ -43,7 +43,7 @@ static int find_driver(struct dl_phdr_info *module, size_t size, void *unused) {
 }
 
 /* It never starts CUDA itself. A dlopen that finds nothing would search the disk each time. */
-static bool uses_cuda(server *s) {
+static bool uses_gpu(server *s) {
     void *context, *driver = !s->synchronise && dl_iterate_phdr(find_driver, NULL)
                                  ? dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD)
                                  : NULL;
@@ -54,7 +54,7 @@ static bool uses_cuda(server *s) {
     return s->synchronise && s->current_context(&context) == 0 && context;
 }
 
-static void wait_for_cuda(server *s) {
+static void wait_for_gpu(server *s) {
     const int code = s->synchronise();
     s->cuda_error = code ? code : s->cuda_error;
 }
@@ -72,19 +72,19 @@ static void discard(const server *s, void *data) {
 
 /* Looking for CUDA is slow, so it is on the clock only for the call that has started CUDA. */
 static int64_t time_calls(server *s, void (*run)(void *), void *const *inputs, uint64_t calls) {
-    const bool on_gpu = uses_cuda(s);
+    const bool on_gpu = uses_gpu(s);
     if (on_gpu)
-        wait_for_cuda(s);
+        wait_for_gpu(s);
     const int64_t start_ns = be_now_ns();
     for (uint64_t i = 0; i < calls; i++) {
         run(inputs[i]);
         if (on_gpu)
-            wait_for_cuda(s);
+            wait_for_gpu(s);
     }
     const int64_t end_ns = be_now_ns();
-    if (on_gpu || !uses_cuda(s))
+    if (on_gpu || !uses_gpu(s))
         return end_ns - start_ns;
-    wait_for_cuda(s);
+    wait_for_gpu(s);
     return be_now_ns() - start_ns;
 }
 

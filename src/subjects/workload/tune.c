@@ -70,7 +70,9 @@ static be_status ask(be_explorer *explorer, be_variety variety, be_error *error)
     search->best = search->grid_only = true;
     search->every_size = variety == BE_NO_VARIANTS;
     const double gaps_ns = study->count ? 0 : be_search_required_ns(search, study);
-    if (!search->every_size && gaps_ns > fmax(0, -be_since_ns(bench->replica.study_deadline_ns)))
+    /* Half a second is granted even if earlier steps have used up the budget. */
+    if (!search->every_size &&
+        gaps_ns > fmax(0.5e9, -be_since_ns(bench->replica.study_deadline_ns)))
         return BE_FAIL(error, BE_FAILED, "a --gap of %s needs a --budget of at least %.0fs",
                        be_format_ns(bench->pattern.gap_ns).text, 2 * gaps_ns / 1e9 + 1);
     BE_TRY(be_explore(explorer, error));
