@@ -10,7 +10,7 @@
 
 /* Six digits are plenty for a time, but a metric keeps all that were printed. */
 static char *text_of(const json_t *line) {
-    const int digits = json_object_get(line, "metric") ? 15 : 6;
+    const size_t digits = json_object_get(line, "metric") ? 15 : 6;
     return json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(digits));
 }
 
