@@ -76,8 +76,8 @@ void cli_progress_foresee(cli_progress *progress, double needed_ns) {
     const double told_ns = progress->forecast_ns,
                  total_ns = isinf(needed_ns) ? INFINITY : forecast_ns(progress, needed_ns);
     const bool over = total_ns > 1.1 * progress->budget_ns + 0.3e9;
-    if (progress->no_forecast || (told_ns ? isinf(total_ns) : !over) ||
-        (told_ns && total_ns < 1.25 * told_ns + 0.5e9 && told_ns < 1.25 * total_ns + 0.5e9))
+    if (progress->no_forecast || (told_ns > 0 ? isinf(total_ns) : !over) ||
+        (told_ns > 0 && total_ns < 1.25 * told_ns + 0.5e9 && told_ns < 1.25 * total_ns + 0.5e9))
         return;
     progress->forecast_ns = total_ns;
     cli_progress_clear(progress);
@@ -85,7 +85,7 @@ void cli_progress_foresee(cli_progress *progress, double needed_ns) {
                   time = be_textf("about %.*f s", total_ns < 3e9, total_ns / 1e9);
     if (isinf(total_ns))
         cli_say("a --budget of %s cannot be kept; a forecast will follow", budget.text);
-    else if (told_ns && isfinite(told_ns))
+    else if (told_ns > 0 && isfinite(told_ns))
         cli_say("the fewest runs now look like taking %s in all", time.text);
     else
         cli_say("a --budget of %s cannot be kept: the fewest runs that give an answer "
