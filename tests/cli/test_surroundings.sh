@@ -36,7 +36,9 @@ test_busy_neighbours_flag_rows_and_stop_a_tuning() {
     done
     trap 'jobs -p | xargs -r kill' EXIT
     expect 1 taskset -c "$cpu" "$BUILD/breakeven" tune reduce --quick --sizes 1M:20M --no-gpu --profile p.json
-    has err "so the profile keeps what it had for reduce"
+    # The overheads come first, and may already be refused.
+    has err "so the profile keeps what it had for"
+    [[ ! -e p.json ]] || lacks p.json '"reduce"'
     expect 0 taskset -c "$cpu" "$BUILD/breakeven" sweep reduce --sizes 5M:20M --executors spawn --budget 2s --json
     holds 'any(.measurements[]; .flagged != []) and any(.warnings[]; contains("another program"))'
 }
