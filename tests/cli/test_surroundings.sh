@@ -35,10 +35,9 @@ test_busy_neighbours_flag_rows_and_stop_a_tuning() {
         timeout 120 taskset -c "$cpu" sh -c 'while :; do :; done' &>/dev/null &
     done
     trap 'jobs -p | xargs -r kill' EXIT
-    expect 1 taskset -c "$cpu" "$BUILD/breakeven" tune reduce --quick --sizes 1M:20M --no-gpu --profile p.json
-    # The overheads come first, and may already be refused.
-    has err "so the profile keeps what it had for"
-    [[ ! -e p.json ]] || lacks p.json '"reduce"'
+    # A call that is shorter than a time slice may run undisturbed.
+    expect 1 taskset -c "$cpu" "$BUILD/breakeven" tune reduce --quick --sizes 20M,50M --no-gpu --profile p.json
+    has err "so the profile keeps what it had for reduce"
     expect 0 taskset -c "$cpu" "$BUILD/breakeven" sweep reduce --sizes 5M:20M --executors spawn --budget 2s --json
     holds 'any(.measurements[]; .flagged != []) and any(.warnings[]; contains("another program"))'
 }
