@@ -301,11 +301,13 @@ PY
 
 test_gpu_work_of_numba_is_waited_for() {
     waited_for numba.cuda <<'PY'
+import functools
 from numba import cuda
-@cuda.jit
-def spin():
-    for _ in range(5000): cuda.nanosleep(1000)
-def launch(n): spin[1, 1]()
+@functools.cache
+def buffers(): return cuda.pinned_array(1 << 24), cuda.device_array(1 << 24), cuda.stream()
+def launch(n):
+    host, device, stream = buffers()
+    device.copy_to_device(host, stream=stream)
 PY
 }
 

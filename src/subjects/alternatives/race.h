@@ -2,6 +2,7 @@
 #ifndef BE_SUBJECTS_ALTERNATIVES_RACE_H
 #define BE_SUBJECTS_ALTERNATIVES_RACE_H
 
+#include "base/clock.h"
 #include "records/between.h"
 #include "subjects/alternatives/client.h"
 #include "subjects/command/runner.h"
@@ -51,6 +52,14 @@ static inline size_t be_client_index(const be_alternative_race *race, int number
 static inline be_text be_request_sizes(be_size_pair sizes) {
     return be_textf(sizes.at[1] ? "%llu %llu" : "%llu", (unsigned long long)sizes.at[0],
                     (unsigned long long)sizes.at[1]);
+}
+
+/* Importing PyTorch takes half of the usual budget. So unless the user has set one, a start counts
+ * for at most a second. */
+static inline void be_allow_for_start(be_alternative_race *race, int64_t start_ns) {
+    const int64_t excess_ns = race->program.every_size ? be_now_ns() - start_ns - 1000000000 : 0;
+    race->runner.unbudgeted_ns += BE_MAX(0, excess_ns);
+    race->runner.bench->deadline_ns += BE_MAX(0, excess_ns);
 }
 
 /* Without a --timeout, an alternative that has been quick so far need not be waited for long. */

@@ -107,6 +107,7 @@ static be_status start(timer t, be_error *error) {
         BE_TRY(first_call_excess(&t, large, &large_ns, error));
     be_client_pause(&seat->client);
     race->starting_ns += be_since_ns(start_ns);
+    be_allow_for_start(race, start_ns);
     return note_start(race, t.number, load_ns, small_ns + large_ns, error);
 }
 

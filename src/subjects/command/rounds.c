@@ -54,8 +54,7 @@ static be_status carry_out(void *subject, const be_task *task, be_error *error) 
 }
 
 static int64_t now_ns(void *subject) {
-    (void)subject;
-    return be_now_ns();
+    return be_now_ns() - ((const be_runner *)subject)->unbudgeted_ns;
 }
 
 be_search be_runner_question(be_runner *runner, const char *group, int race) {
@@ -74,7 +73,7 @@ be_search be_runner_question(be_runner *runner, const char *group, int race) {
 be_status be_runner_follow(be_runner *runner, be_search_run run, double budget_ns,
                            be_error *error) {
     run.search = &runner->search, run.study = be_runner_study(runner);
-    run.now_ns = now_ns, run.deadline_ns = be_now_ns() + (int64_t)budget_ns;
+    run.now_ns = now_ns, run.deadline_ns = now_ns(runner) + (int64_t)budget_ns;
     run.first = true;
     const be_study own = be_study_group(run.study, runner->search.group);
     runner->round = be_next_process(&own);

@@ -9,8 +9,9 @@ typedef struct be_runner {
     be_bench *bench;
     const be_program *program;
     be_launcher *launcher;
-    const char *place;  /* optional: stands before the size in a note, such as "m=64, n=" */
-    double quickest_ns; /* the shortest run of the search, on the clock */
+    const char *place;     /* optional: stands before the size in a note, such as "m=64, n=" */
+    double quickest_ns;    /* the shortest run of the search, on the clock */
+    int64_t unbudgeted_ns; /* time that has passed, and that the search does not count */
 
     /* The question at hand. */
     be_search search;
