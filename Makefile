@@ -7,8 +7,8 @@
 # make coverage     repeat one sweep eight times, and count how often its intervals hold
 # make search-benchmark  race the search against that of release 0.2, on simulated machines
 # make between-benchmark hold the break-evens of `between` against plain timing
+# make audit-benchmark   hold the savings that `audit` estimates against mended programs
 # make scale        time report, compare and export on a full run, and on ten times as much
-# make probe-cost   time what the probe of tune --regions adds to a region's call
 # make reference    draw the recorded GPU run of plots/reference/ into plots/local/reference/
 # make test-browser test report.html in headless Chromium; needs Node.js 20
 # make test-slurm   test scripts/breakeven-nodes on a private two-node Slurm; needs root
@@ -28,7 +28,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark between-benchmark scale probe-cost reference lint clean
+.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark between-benchmark audit-benchmark scale reference lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -96,12 +96,10 @@ scale:
 	+@$(AGAIN) all
 	experiments/benchmarks/scale/run $(BUILD)
 
-# The file stands in for the probe's table, and takes no room.
-probe-cost:
-	@scripts/install-packages build peers
-	+@$(AGAIN) $(BUILD)/probe.so $(BUILD)/probe-cost
-	truncate -s 1G $(BUILD)/probe-table
-	OMP_NUM_THREADS=1 BREAKEVEN_REGIONS=$(BUILD)/probe-table LD_PRELOAD=$(BUILD)/probe.so $(BUILD)/probe-cost
+audit-benchmark:
+	@scripts/install-packages build test python peers blas programs
+	+@$(AGAIN) all
+	experiments/benchmarks/audit/run $(BUILD) $(ARGS)
 
 # The pictures that the docs show are kept beside the results, and refreshed.
 reference:

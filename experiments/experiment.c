@@ -2,6 +2,7 @@
 
 #include "experiments/lessons/records.h"
 #include "kernels/workloads.h"
+#include "report/sections/audit.h"
 #include "report/sections/between.h"
 #include "report/sections/callers.h"
 #include "report/sections/patterns.h"
@@ -222,6 +223,8 @@ void be_present_study(be_section *section) {
         be_present_program(section);
     else if (strcmp(study->kind, BE_BETWEEN_KIND) == 0)
         be_present_between(section);
+    else if (strcmp(study->kind, BE_AUDIT_KIND) == 0)
+        be_present_audit(section);
     else if (strcmp(study->kind, BE_CALLERS_KIND) == 0)
         be_present_callers(section);
     else if (experiment && experiment->present)

@@ -60,6 +60,3 @@ $(TRANSFER): $(BUILD)/transfer/%: experiments/benchmarks/transfer/%.c experiment
 
 $(TRANSFER:=.so): $(BUILD)/transfer/%.so: experiments/benchmarks/transfer/%.c experiments/benchmarks/transfer/program.h $(BUILD)/libbreakeven.a
 	$(call SAY,cc  ) $(TRANSFER_CC) -shared -fPIC -o $@ $< $(BUILD)/libbreakeven.a $(PUBLIC_LIBS)
-
-$(BUILD)/probe-cost: experiments/benchmarks/regions/probe.c $(BUILD)/src/base/median.c.o
-	$(call SAY,cc  ) $(COMPILE) -o $@ $< $(filter %.o,$^) -ldl -lm

@@ -65,7 +65,12 @@ arch_flag = $(if $(filter all% native,$1),-arch=$1,-gencode=arch=compute_$1$(com
 NVCC_FLAGS := -std=c++17 -O3 -lineinfo -Wno-deprecated-gpu-targets -Xcompiler -fPIC,-Wall,-Wextra $(INCLUDES) \
               $(foreach arch,$(patsubst sm_%,%,$(subst $(comma), ,$(CUDA_ARCH))),$(call arch_flag,$(arch))) \
               $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) $(NVCCFLAGS)
-BE_CPPFLAGS += -DBE_CUDA $(CUDA_CPPFLAGS)
+# The probe loads CUPTI when it is needed, by its name or else from here.
+CUDA_FOLDERS := $(patsubst -L%,%,$(filter -L%,$(CUDA_LIBS)))
+CUPTI := $(firstword $(wildcard $(foreach name,libcupti.so.[0-9][0-9],$(CUDA_FOLDERS:=/$(name)) \
+           $(CUDA_FOLDERS:=/../../../extras/CUPTI/lib64/$(name)))))
+CUPTI_FLAGS := $(if $(CUPTI),$(CUDA_CPPFLAGS) -isystem $(dir $(CUPTI))../include -DBE_CUPTI_PATH='"$(realpath $(dir $(CUPTI)))/$(notdir $(CUPTI))"')
+BE_CPPFLAGS += -DBE_CUDA $(CUDA_CPPFLAGS) $(CUPTI_FLAGS)
 endif
 
 COMPILE = $(CC) $(BE_CPPFLAGS) $(BE_CFLAGS) $(GCC_ONLY) -MMD -MP

@@ -2,7 +2,7 @@
 
 FORMATTED := $(shell find include src kernels experiments tests docs -name node_modules -prune -o -type f -not -path "tests/released/*/*" \
                \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp' \) -print)
-TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,%/gpu/cuda.c),$(filter %.c,$(FORMATTED)))
+TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,%/gpu/cuda.c) $(if $(CUPTI),,%/probe/cuda.c),$(filter %.c,$(FORMATTED)))
 
 .PHONY: format check-format check-layers check-scripts check-js check-python check-tidy
 format:

@@ -4,7 +4,7 @@ C_SOURCES := $(wildcard src/*/*.c src/*/*/*.c kernels/*.c kernels/*/*.c experime
 SIMD_SOURCES := $(filter %.simd.c,$(C_SOURCES))
 AVX2_SOURCES := $(if $(filter avx2,$(ISAS)),$(filter %.avx2.c,$(C_SOURCES)))
 CLI_SOURCES := $(filter src/cli/%,$(C_SOURCES))
-PLAIN_SOURCES := $(filter-out %.simd.c %.avx2.c %.preload.c src/cli/% \
+PLAIN_SOURCES := $(filter-out %.simd.c %.avx2.c src/probe/% src/cli/% \
                    $(if $(filter 1,$(CUDA)),%/gpu/none.c,%/gpu/cuda.c),$(C_SOURCES))
 CUDA_SOURCES := $(if $(filter 1,$(CUDA)),$(wildcard src/*/*/*.cu kernels/*/*.cu experiments/*/*.cu))
 
@@ -31,12 +31,16 @@ $(foreach isa,$(ISAS),$(eval $(call variant_rule,$(isa))))
 $(BUILD)/%.cu.o: %.cu $(BUILD)/cuda.flags
 	$(call SAY,nvcc) $(NVCC) $(NVCC_FLAGS) -MMD -MP -c -o $@ $<
 
-# It is loaded into other people's programs, so it takes none of CFLAGS, such as a sanitizer.
-$(BUILD)/probe.so: src/probe/openmp.preload.c src/probe/table.h src/base/clock.h $(BUILD)/c.flags
-	$(call SAY,cc  ) $(CC) -std=c11 -D_GNU_SOURCE $(INCLUDES) $(WARNINGS) $(GCC_ONLY) -O2 -s -shared -fPIC -o $@ $< -ldl
+# It is loaded into other people's programs, so it takes none of CFLAGS, such as a sanitizer. It has
+# an unwinder of its own, which shares no lock with theirs, and it needs -O2 for its tail calls.
+PROBE_SOURCES := $(filter-out src/probe/cuda$(if $(CUPTI),_none).c,$(wildcard src/probe/*.c))
+$(BUILD)/probe.so: $(PROBE_SOURCES) $(wildcard src/probe/*.h src/base/*.h) $(BUILD)/c.flags
+	$(call SAY,cc  ) $(CC) -std=c11 -D_GNU_SOURCE $(INCLUDES) $(CUPTI_FLAGS) $(WARNINGS) $(GCC_ONLY) -O2 -s -shared \
+	    -fPIC -fno-plt -fvisibility=hidden -ftls-model=initial-exec -static-libgcc -Wl,-z,now \
+	    -o $@ $(PROBE_SOURCES) -ldl -pthread
 
-$(BUILD)/src/subjects/command/regions.c.o: $(BUILD)/probe.so
-$(BUILD)/src/subjects/command/regions.c.o: private COMPILE += -Wa,-I$(BUILD)
+$(BUILD)/src/harness/trace/probe.c.o: $(BUILD)/probe.so
+$(BUILD)/src/harness/trace/probe.c.o: private COMPILE += -Wa,-I$(BUILD)
 
 # The assembler includes these, which the compiler's list of headers does not show.
 $(BUILD)/src/report/assets.c.o: $(wildcard plots/*.gp src/report/html/*.css src/report/html/*.js)

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 static const cli_command *const commands[] = {
-    &cli_experiments, &cli_sweep,   &cli_run,    &cli_between, &cli_tune, &cli_advise,
-    &cli_report,      &cli_compare, &cli_export, &cli_machine, &cli_list};
+    &cli_experiments, &cli_sweep,  &cli_run,     &cli_audit,  &cli_between, &cli_tune,
+    &cli_advise,      &cli_report, &cli_compare, &cli_export, &cli_machine, &cli_list};
 
 static void print_overview(FILE *out) {
     fputs("breakeven measures from what size threads and the GPU pay on this machine.\n\n"

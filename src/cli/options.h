@@ -20,7 +20,8 @@ enum {
     CLI_EXPORT = 1 << 8,
     CLI_COMPARE = 1 << 9,
     CLI_BETWEEN = 1 << 10,
-    CLI_TUNE_PROGRAM = 1 << 11 /* tune -- COMMAND. For an option, CLI_TUNE stands for workloads */
+    CLI_AUDIT = 1 << 11,
+    CLI_TUNE_PROGRAM = 1 << 12 /* tune -- COMMAND. For an option, CLI_TUNE stands for workloads */
 };
 
 enum { CLI_MAX_SETTINGS = 32, CLI_MOST_COUNTS = 12, CLI_MOST_CONDITIONS = 32 };
@@ -31,10 +32,11 @@ typedef struct cli_options {
     char **argv; /* as typed, from the command's name on */
     size_t operand_count;
     char **operands;
-    char **program; /* what follows -- for tune or between, up to a NULL; else NULL */
+    char **program; /* what follows -- for tune, between or audit, up to a NULL; else NULL */
 
     bool help, json, quick, no_gpu, size_given, isa_given, check, resident, seed_drawn, resume,
-        allow_noise, samples, slides, in_full, cache_given, higher, regions, same_output, no_check;
+        allow_noise, samples, slides, in_full, cache_given, higher, regions, same_output, no_check,
+        tries;
     uint64_t size, seed, device, calls;
     double tolerance; /* negative if none was given */
     double fail_above, timeout_ns, item_ns, item_bytes;

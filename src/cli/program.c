@@ -13,7 +13,7 @@
 
 static const double usual_timeout_ns = 3600e9;
 
-be_status cli_plan_program(const cli_options *options, be_program *program, be_error *error) {
+void cli_plan_runs(const cli_options *options, be_program *program) {
     *program = (be_program){
         .words = program->words,
         .lines = program->lines,
@@ -31,6 +31,10 @@ be_status cli_plan_program(const cli_options *options, be_program *program, be_e
         .ok_statuses = options->ok_statuses.count ? &options->ok_statuses : NULL,
         .regions = options->regions,
         .timeout_ns = options->timeout_ns > 0 ? options->timeout_ns : usual_timeout_ns};
+}
+
+be_status cli_plan_program(const cli_options *options, be_program *program, be_error *error) {
+    cli_plan_runs(options, program);
     if (options->higher && !options->metric)
         return BE_FAIL(error, BE_INVALID, "--higher is for a --metric");
     be_metric metric;
@@ -93,13 +97,14 @@ static be_status run_study(cli_session *session, const be_program *program, cli_
 be_status cli_run_program(const cli_options *options, const be_program *program, cli_study study,
                           be_status (*judge)(const be_study *study, be_error *error),
                           be_error *error) {
-    const char *folder = options->out                   ? options->out
-                         : options->command == CLI_TUNE ? "plots/local/tune-command"
-                                                        : "plots/local/between";
+    const char *folder = options->out                    ? options->out
+                         : options->command == CLI_TUNE  ? "plots/local/tune-command"
+                         : options->command == CLI_AUDIT ? "plots/local/audit"
+                                                         : "plots/local/between";
     cli_show_doubtful_lists(options, program->space);
     cli_source source = {0};
     cli_session session;
-    be_status status = options->command == CLI_TUNE || program->lines
+    be_status status = options->command != CLI_BETWEEN || program->lines
                            ? keep_input(options, &source, error)
                            : BE_OK;
     if (status == BE_OK)

@@ -1,12 +1,15 @@
-/* What `tune -- COMMAND` and `between` share: the options of a program, and its session. */
+/* What `tune -- COMMAND`, `between` and `audit` share: the options of a program, and its session.
+ */
 #ifndef BE_CLI_PROGRAM_H
 #define BE_CLI_PROGRAM_H
 
 #include "cli/study.h"
 #include "subjects/command/program.h"
 
-/* Fills in all but its words or lines, which must be set, and its input's file. Free its space in
- * any case. */
+/* Fills in all but its words or lines, which must be set, its space and its input's file. */
+void cli_plan_runs(const cli_options *options, be_program *program);
+
+/* The same, with the space that the options ask for. Free that in any case. */
 be_status cli_plan_program(const cli_options *options, be_program *program, be_error *error);
 
 /* In a measuring process. */

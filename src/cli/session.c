@@ -151,8 +151,8 @@ be_status cli_session_open(cli_session *session, const cli_options *options, cli
     if (options->resume && !folder)
         return BE_FAIL(error, BE_INVALID, "--resume needs the --out folder of the run to finish");
     session->resumable =
-        folder &&
-        (options->command & (CLI_EXPERIMENTS | CLI_SWEEP | CLI_BETWEEN) || options->program);
+        folder && (options->command & (CLI_EXPERIMENTS | CLI_SWEEP | CLI_BETWEEN) ||
+                   (options->command == CLI_TUNE && options->program));
     session->progress = cli_progress_start(budget_ns);
     session->progress.deadline_ns -= (int64_t)(folder ? fmin(drawing_ns, budget_ns / 4) : 0);
     BE_TRY(cli_rig_load(&session->rig, options, wants_gpu, error));

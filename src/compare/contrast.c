@@ -3,6 +3,7 @@
  * jumps from one size to the next are noise, whatever has really changed. */
 #include "compare/contrast.h"
 
+#include "records/audit.h"
 #include "stats/faster.h"
 
 #include <stdlib.h>
@@ -128,4 +129,16 @@ be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t
     free(all.changes);
     free(jumps);
     return room ? BE_OK : BE_NO_MEMORY(error);
+}
+
+json_t *be_cost_changes(const be_contrast *contrast) {
+    const json_t *before = contrast->before->audit, *after = contrast->after->audit;
+    json_t *changes = json_array();
+    for (be_activity kind = 0; before && after && kind < BE_COST_KINDS; kind++)
+        if (be_has_notable(before, kind) || be_has_notable(after, kind))
+            json_array_append_new(changes,
+                                  json_pack("{ss so so}", "kind", be_activity_names[kind],
+                                            "before_ns", be_json_number(be_kind_ns(before, kind)),
+                                            "after_ns", be_json_number(be_kind_ns(after, kind))));
+    return changes;
 }

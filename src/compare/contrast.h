@@ -25,6 +25,10 @@ typedef struct be_contrast {
 be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t peers,
                          be_contrast *contrast, be_error *error);
 
+/* Between two audits, [{kind, before_ns, after_ns}] for each kind of cost that is notable in
+ * either. By kind, since an edit moves the lines. Empty for other runs. */
+json_t *be_cost_changes(const be_contrast *contrast);
+
 /* False for a metric that has changed its sign, or has been zero. */
 static inline bool be_has_ratio(const be_change *change) {
     return be_have_ratio(change->before->sense, change->before->value.median,

@@ -1,5 +1,6 @@
 #include "compare/digest.h"
 
+#include "records/audit.h"
 #include "records/between.h"
 #include "records/space.h"
 #include "runtime/label.h"
@@ -202,6 +203,10 @@ static bool is_kind(const be_study *study, const char *kind) {
 static void add_study(be_digest *digest, const be_study *study) {
     if (is_kind(study, BE_PROGRAM_KIND))
         add_program(digest, study);
+    if (is_kind(study, BE_AUDIT_KIND) && be_race_find(study, BE_PLAIN_RACE, 0) && !digest->audit) {
+        add_run(digest, study, be_race_find(study, BE_PLAIN_RACE, 0), (be_text){"a run"});
+        digest->audit = json_incref(json_object_get(study->facts, "audit"));
+    }
     be_slice slice;
     for (size_t i = 0; is_kind(study, BE_BETWEEN_KIND) && be_study_slice(study, i, &slice); i++)
         if (!slice.is_new)
@@ -309,5 +314,6 @@ be_status be_digest_merge(const be_digest *const *runs, size_t count, const be_d
 
 void be_digest_free(be_digest *digest) {
     json_decref(digest->header);
+    json_decref(digest->audit);
     free(digest->figures);
 }

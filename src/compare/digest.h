@@ -24,6 +24,7 @@ typedef struct be_digest {
     be_text name;
     size_t number; /* its place on the command line */
     json_t *header;
+    json_t *audit; /* its findings, if it is one */
     bool complete;
     be_text metric; /* what its command was judged by, in words; empty for the clock */
     be_text scale;  /* of that metric's unit, in quotes; empty if it is not known */

@@ -24,10 +24,10 @@ static json_t *contrast_to_json(const be_contrast *contrast) {
                       value_to_json(be_values_of(sense, change->after->value)), "ratio",
                       value_to_json(ratio), "moved", change->moved, "disturbed", !change->judged));
     }
-    return json_pack("{so so sI sI so}", "before", be_json_text(contrast->before->name.text),
+    return json_pack("{so so sI sI so so}", "before", be_json_text(contrast->before->name.text),
                      "after", be_json_text(contrast->after->name.text), "moved",
                      (json_int_t)contrast->moved, "missing", (json_int_t)contrast->lost_curves,
-                     "rows", rows);
+                     "rows", rows, "costs", be_cost_changes(contrast));
 }
 
 static json_t *group_to_json(const be_group *group) {

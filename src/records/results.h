@@ -18,6 +18,7 @@
 #define BE_CHECK_KIND "check"
 #define BE_PROGRAM_KIND "program"
 #define BE_BETWEEN_KIND "between"
+#define BE_AUDIT_KIND "audit"
 #define BE_CALLERS_KIND "callers"
 
 static inline bool be_is_tuning_kind(const char *kind) {

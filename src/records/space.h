@@ -1,6 +1,7 @@
 /* What a command's tuning varies. It is a JSON list of knobs, each {name, values, env}, whose
  * values are strings. A combination is a number that picks one value of each; the first knob
- * changes fastest. The thread and stream counts are knobs of those names. */
+ * changes fastest. The thread and stream counts are knobs of those names. A knob may also have
+ * `variables`: for each value, an object of those that it sets. */
 #ifndef BE_RECORDS_SPACE_H
 #define BE_RECORDS_SPACE_H
 

@@ -328,7 +328,7 @@ C
 judge_regions() {
     tune --threads 2 --regions --json -- sh -c './app; ./app'
     holds '[.regions[] | [(.file | endswith("app.c")), .line, .function, .calls, .best_threads]] == [[true, 11, "loses", 10, 1], [true, 5, "gains", 2, 2]]'
-    holds '.regions[0] | .slower_than_serial and .advice == "if(0)" and .gain_ns > 40e6 and .forking_ns > 0'
+    holds '.regions[0] | .slower_than_serial and .advice == "if(parallel: 0)" and .gain_ns > 40e6 and .forking_ns > 0'
     holds '.regions[1].advice == null and any(.summary[]; contains("wrong answers"))'
 }
 

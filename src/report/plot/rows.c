@@ -94,8 +94,9 @@ static void write_spans(const be_rows *chart, be_plot *plot) {
     for (size_t others = 0; kinds < BE_MAX_SPAN_KINDS && chart->kinds[kinds]; kinds++) {
         be_plot_label(plot, chart->kinds[kinds]);
         fprintf(plot->script, "colour[%zu] = '%s'\n", kinds + 1,
-                *chart->dot_colours ? chart->dot_colours[kinds]
-                                    : span_colour(chart->kinds[kinds], &others));
+                *chart->dot_colours    ? chart->dot_colours[kinds]
+                : *chart->span_colours ? chart->span_colours[kinds]
+                                       : span_colour(chart->kinds[kinds], &others));
     }
     fprintf(plot->script, "kinds = %zu\n", kinds);
     fputs("# Row, kind, begin, end, and the place of a dot.\n", plot->data);

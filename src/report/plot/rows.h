@@ -6,7 +6,7 @@
 #include "report/plot/axis.h"
 #include "report/section.h"
 
-enum { BE_MAX_ROWS = 100, BE_MAX_SPANS = 512, BE_MAX_SPAN_KINDS = 8 };
+enum { BE_MAX_ROWS = 100, BE_MAX_SPANS = 5120, BE_MAX_SPAN_KINDS = 8 };
 
 typedef struct be_chart_row {
     be_text label, note; /* to the left and to the right of the plot */
@@ -26,7 +26,8 @@ typedef struct be_rows {
     size_t count, span_count;
     be_chart_row rows[BE_MAX_ROWS];
     be_bar_span spans[BE_MAX_SPANS];
-    const char *kinds[BE_MAX_SPAN_KINDS]; /* the spans' names in the key */
+    const char *kinds[BE_MAX_SPAN_KINDS];        /* the spans' names in the key */
+    const char *span_colours[BE_MAX_SPAN_KINDS]; /* optional */
     const char *dot_colours[BE_MAX_SPAN_KINDS];
 } be_rows;
 

@@ -52,6 +52,27 @@ static void tabulate_changes(const be_contrast *contrast, bool moved_only, be_se
                    ratio_text(change).text, outcome(change));
 }
 
+static void tabulate_costs(const be_contrast *contrast, be_section *section) {
+    const be_digest *before = contrast->before, *after = contrast->after;
+    if (!before->audit || !after->audit)
+        return;
+    json_t *changes = be_cost_changes(contrast), *change,
+           *rows = be_table(
+               section,
+               be_pathf("The estimated costs, from %s to %s", before->name.text, after->name.text)
+                   .text,
+               "cost\tbefore\tafter");
+    BE_JSON_EACH(change, changes) {
+        be_row(rows, "%s\t%s\t%s", be_json_string_at(change, "kind"),
+               be_format_ns(be_json_number_at(change, "before_ns")).text,
+               be_format_ns(be_json_number_at(change, "after_ns")).text);
+    }
+    be_row(rows, "the whole run\t%s\t%s",
+           be_format_ns(be_json_number_at(before->audit, "wall_ns")).text,
+           be_format_ns(be_json_number_at(after->audit, "wall_ns")).text);
+    json_decref(changes);
+}
+
 static void tabulate_differences(const be_comparison *all, be_section *section) {
     const size_t count = BE_MIN(all->side_count, BE_MAX_SIDES);
     json_t *differences = be_side_differences(all->sides, count), *difference, *value;
@@ -150,6 +171,7 @@ size_t be_present_comparison(const be_comparison *all, be_section *section) {
         be_headline(section, "from %s to %s: %s", contrast->before->name.text,
                     contrast->after->name.text, summary(contrast).text);
         tabulate_changes(contrast, true, section);
+        tabulate_costs(contrast, section);
     }
     for (size_t i = 0; all->run_count >= BE_LEAST_GROUP && i < all->group_count; i++)
         if (be_sides_shown(all) || all->groups[i].outlier_count)

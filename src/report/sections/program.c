@@ -157,7 +157,7 @@ void be_present_program(be_section *section) {
     json_object_set_new(section->findings, "ignores_threads", json_boolean(ignored));
     be_plot_scaling(section, best, calm && !ignored);
     be_present_program_sizes(section);
-    be_present_regions(section);
+    be_present_regions(section, best, calm);
     be_warn_of_runs(section);
     section->table_is_answer = true;
     section->more_answers = json_array_size(section->tables) - 1;

@@ -1,17 +1,18 @@
 #include "report/sections/program_regions.h"
 
+#include "records/place.h"
 #include "report/plot/palette.h"
 #include "report/plot/rows.h"
 #include "report/sections/program_figures.h"
 #include "stats/faster.h"
+#include "stats/winner.h"
 
 #include <stdlib.h>
 
-/* A process's first region also pays for making the threads, which the next would pay in its place.
- */
-static const double least_gain_ns_a_thread = 300e3;
-
 enum { MOST_ROWS = 25 };
+
+/* Of the run. An edit that saves less could not be told from noise. */
+static const double least_share = 0.005;
 
 typedef struct verdict {
     const json_t *region;
@@ -25,41 +26,45 @@ static unsigned threads_in(const json_t *count) {
     return (unsigned)fmin(fmax(be_json_number_at(count, "threads"), 0), BE_POOL_MAX_THREADS);
 }
 
+/* With the cost of changing the team's size whenever the region follows another. */
+static double edited_ns(const json_t *count) {
+    return be_json_number_at(count, "time_ns") +
+           be_json_number_at(count, "streaks") * be_json_number_at(count, "resize_ns");
+}
+
 static const json_t *fewest_of_the_best(const json_t *counts) {
     const json_t *count;
     double least_ns = INFINITY;
     BE_JSON_EACH(count, counts) {
         if (be_json_number_at(count, "calls") > 0)
-            least_ns = fmin(least_ns, be_json_number_at(count, "time_ns"));
+            least_ns = fmin(least_ns, edited_ns(count));
     }
     BE_JSON_EACH(count, counts) {
         if (be_json_number_at(count, "calls") > 0 &&
-            be_outcome_of_medians(be_json_number_at(count, "time_ns"), least_ns) != BE_SLOWER)
+            be_outcome_of_medians(edited_ns(count), least_ns) != BE_SLOWER)
             return count;
     }
     return NULL;
 }
 
-static void choose_clause(verdict *v, const json_t *best, const json_t *widest) {
-    const double fewer_ns = v->ns - be_json_number_at(best, "time_ns"),
+static void choose_clause(verdict *v, const json_t *best, const json_t *widest, double run_ns) {
+    const double fewer_ns = v->ns - edited_ns(best),
                  some_ns = be_json_number_at(widest, "serial_gain_ns"),
                  share = be_json_number_at(widest, "serial_share"),
-                 least_ns = fmax(v->ns * (1 - 1 / BE_NO_WORSE_MARGIN),
-                                 least_gain_ns_a_thread * v->threads);
+                 least_ns = fmax(v->ns * (1 - 1 / BE_NO_WORSE_MARGIN), least_share * run_ns);
     if (share < 1 && some_ns > fewer_ns + least_ns) {
         v->gain_ns = some_ns;
-        v->clause =
-            be_textf("if(n > N), false for the %s%% of its calls that take up to %s serially",
-                     be_format_number(100 * share).text,
-                     be_format_ns(be_json_number_at(widest, "serial_below_ns")).text);
+        v->clause = be_textf("%s, false for the %s%% of its calls that take up to %s serially",
+                             be_serial_clause(v->region, false), be_format_number(100 * share).text,
+                             be_format_ns(be_json_number_at(widest, "serial_below_ns")).text);
     } else if (fewer_ns > least_ns) {
         v->gain_ns = fewer_ns;
-        v->clause =
-            v->best_threads == 1 ? be_textf("if(0)") : be_textf("num_threads(%u)", v->best_threads);
+        v->clause = v->best_threads == 1 ? be_textf("%s", be_serial_clause(v->region, true))
+                                         : be_textf("num_threads(%u)", v->best_threads);
     }
 }
 
-static verdict judge(const json_t *region) {
+static verdict judge(const json_t *region, double run_ns) {
     const json_t *counts = json_object_get(region, "by_threads"),
                  *serial = json_array_get(counts, 0),
                  *widest = json_array_get(counts, json_array_size(counts) - 1),
@@ -75,7 +80,7 @@ static verdict judge(const json_t *region) {
                  .best_threads = own ? own : threads_in(best)};
     v.forking_ns = fmin(v.ns, v.calls * be_json_number_at(widest, "empty_ns"));
     if (best && !own)
-        choose_clause(&v, best, widest);
+        choose_clause(&v, best, widest, run_ns);
     v.slower =
         v.gain_ns > 0 && v.serial_ns > 0 && be_outcome_of_medians(v.ns, v.serial_ns) == BE_SLOWER;
     return v;
@@ -89,18 +94,6 @@ static int most_telling_first(const void *left, const void *right) {
                                     : (a->ns < b->ns) - (a->ns > b->ns);
 }
 
-static be_text place_of(const json_t *region) {
-    const char *function = be_json_string_at(region, "function");
-    be_text place = be_json_number_at(region, "line") > 0
-                        ? be_textf("%.100s:%.0f", basename(be_json_string_at(region, "file")),
-                                   be_json_number_at(region, "line"))
-                        : be_textf("%.100s+%s", basename(be_json_string_at(region, "module")),
-                                   be_json_string_at(region, "address"));
-    if (*function)
-        be_text_add(&place, " in %.*s", (int)BE_MIN(strcspn(function + 1, "(") + 1, 60), function);
-    return place;
-}
-
 static json_t *to_json(const verdict *v) {
     json_t *json = json_deep_copy(v->region);
     json_object_update_new(
@@ -110,6 +103,37 @@ static json_t *to_json(const verdict *v) {
                         "best_threads", (int)v->best_threads, "slower_than_serial", v->slower,
                         "advice", *v->clause.text ? v->clause.text : NULL, "gain_ns", v->gain_ns));
     return json;
+}
+
+/* The command's time on the most threads, with the winner's other knobs; 0 if it is unknown. */
+static double widest_run_ns(const be_study *study, const be_measurement *winner) {
+    const be_measurement *widest = NULL;
+    BE_EACH_MEASUREMENT(m, study) {
+        if (m->race <= BE_SEARCH_RACE && be_has_knobs_of(be_program_space(study), m, winner) &&
+            (!widest || m->config.threads > widest->config.threads))
+            widest = m;
+    }
+    return widest && !be_has_metric(study) ? widest->time.median : 0;
+}
+
+/* Why no edit is advised; empty if they are. */
+static be_text objection(const verdict *all, size_t count, const be_measurement *winner,
+                         double run_ns, bool calm) {
+    double gain_ns = 0;
+    for (size_t i = 0; i < count; i++)
+        gain_ns += all[i].gain_ns;
+    if (!calm)
+        return (be_text){"no edit of a region is advised from these disturbed runs"};
+    if (gain_ns == 0)
+        return (be_text){"no region would gain from fewer threads"};
+    if (run_ns > 0 && winner->config.threads < all->threads &&
+        be_outcome_of_medians(run_ns - gain_ns, winner->time.median) != BE_FASTER)
+        return be_textf(
+            "no edit of its regions is advised: on %u threads all of them together would "
+            "save an estimated %s, which does not beat %u thread%s",
+            all->threads, be_format_ns(gain_ns).text, winner->config.threads,
+            winner->config.threads == 1 ? "" : "s");
+    return (be_text){""};
 }
 
 static void present(be_section *section, const verdict *all, size_t count) {
@@ -128,36 +152,36 @@ static void present(be_section *section, const verdict *all, size_t count) {
         gain_ns += v->gain_ns;
         if (v >= all + MOST_ROWS)
             continue;
-        be_row(rows, "%s\t%s\t%s\t%s\t%s\t%s\t%u%s", place_of(v->region).text,
+        be_row(rows, "%s\t%s\t%s\t%s\t%s\t%s\t%u%s", be_place_in_function(v->region).text,
                be_format_count(v->calls).text, be_format_ns(v->ns).text,
                be_format_ns(v->ns / fmax(1, v->calls)).text, be_format_ns(v->forking_ns).text,
                v->serial_ns > 0 ? be_format_ns(v->serial_ns).text : "–", v->best_threads,
                be_json_number_at(v->region, "own_threads") > 0 ? ", which it sets itself" : "");
         if (v->gain_ns > 0)
-            be_headline(section, "%s%s: try %s, to save about %s a run", place_of(v->region).text,
+            be_headline(section, "%s%s: try %s, to save an estimated %s a run",
+                        be_place_in_function(v->region).text,
                         v->slower ? " is slower than serial" : "", v->clause.text,
                         be_format_ns(v->gain_ns).text);
         if (v->serial_ns > 0 && v->ns > 0)
-            be_rows_add(&chart, (be_chart_row){.label = place_of(v->region),
+            be_rows_add(&chart, (be_chart_row){.label = be_place_in_function(v->region),
                                                .note = be_format_ns(v->ns),
                                                .colour = v->slower ? BE_ROSE : BE_INDIGO,
                                                .value = be_exactly(v->serial_ns / v->ns)});
     }
     if (gain_ns > 0)
-        be_headline(section,
-                    "together about %s a run on %u threads. First check each region for per-thread "
-                    "data that is sized or summed by omp_get_max_threads(): a smaller team can "
-                    "then give wrong answers",
-                    be_format_ns(gain_ns).text, all->threads);
-    else
-        be_headline(section, "no region would gain from fewer threads");
+        be_headline(
+            section,
+            "together an estimated %s a run on %u threads. First check each region for per-thread "
+            "data that is sized or summed by omp_get_max_threads(): a smaller team can "
+            "then give wrong answers",
+            be_format_ns(gain_ns).text, all->threads);
     if (count > MOST_ROWS)
         be_remark(section, "--json lists all %zu regions", count);
     be_rows_draw(&chart, section, "regions",
                  be_textf("Each region on %u threads against one", all->threads).text);
 }
 
-void be_present_regions(be_section *section) {
+void be_present_regions(be_section *section, const be_measurement *winner, bool calm) {
     const json_t *facts = section->study->facts, *regions = json_object_get(facts, "regions");
     if (!regions)
         return;
@@ -175,9 +199,15 @@ void be_present_regions(be_section *section) {
     verdict *all = calloc(count, sizeof *all);
     if (!all)
         return;
+    const double run_ns = widest_run_ns(section->study, winner);
     for (size_t i = 0; i < count; i++)
-        all[i] = judge(json_array_get(regions, i));
+        all[i] = judge(json_array_get(regions, i), run_ns);
     qsort(all, count, sizeof *all, most_telling_first);
+    const be_text why_not = objection(all, count, winner, run_ns, calm);
+    for (size_t i = 0; *why_not.text && i < count; i++)
+        all[i].gain_ns = 0, *all[i].clause.text = '\0';
     present(section, all, count);
+    if (*why_not.text)
+        be_headline(section, "%s", why_not.text);
     free(all);
 }

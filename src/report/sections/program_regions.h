@@ -4,6 +4,7 @@
 
 #include "report/section.h"
 
-void be_present_regions(be_section *section);
+/* Edits are advised only from runs that were calm. */
+void be_present_regions(be_section *section, const be_measurement *winner, bool calm);
 
 #endif

@@ -6,6 +6,7 @@
 #include "runtime/passes.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -87,15 +88,24 @@ static void openmp_fork_join(const be_plan *plan, unsigned pass, be_pool_fn *fn,
                            .dynamic = plan->config.chunk != 0});
 }
 
+/* A process may hold several runtimes, and a profiler may stand in for some of one's functions. So
+ * all of them are taken from the library that the program's omp_get_thread_num is in. */
+static void *open_runtime(void) {
+    struct link_map *own;
+    return dladdr1(dlsym(RTLD_DEFAULT, "omp_get_thread_num"), &(Dl_info){0}, (void **)&own,
+                   RTLD_DL_LINKMAP)
+               ? dlopen(own->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
+               : dlopen(BE_OPENMP_LIBRARY, RTLD_NOW | RTLD_NODELETE);
+}
+
 /* Under OMP_PROC_BIND a runtime binds the thread that starts it, which is not for a library to do.
  */
 static be_status find_runtime(team *runtime, be_error *error) {
-    void *library = RTLD_DEFAULT;
     if (!*BE_OPENMP_LIBRARY)
         return BE_FAIL(error, BE_UNAVAILABLE, "this build was made with OPENMP=0");
     be_mask_get(pthread_self(), &runtime->caller_mask);
-    if (!dlsym(library, "GOMP_parallel") &&
-        !(library = dlopen(BE_OPENMP_LIBRARY, RTLD_NOW | RTLD_NODELETE)))
+    void *library = open_runtime();
+    if (!library)
         return BE_FAIL(error, BE_UNAVAILABLE, "there is no OpenMP runtime: %s", dlerror());
     const struct {
         const char *name;

@@ -126,6 +126,7 @@ static be_status time_child(be_launcher *launcher, be_launch *launch, be_child *
     const be_status status = be_child_run(child, error);
     launch->interruption = child->interruption;
     launch->cpu_ns = (double)(be_children_cpu_ns() - cpu_ns);
+    launch->start_ns = child->start_ns;
     launch->value = launch->elapsed_ns = child->elapsed_ns;
     launch->left_processes = child->left_processes;
     launch->output = be_output_end(&launcher->output, child->exit_status, &launch->reading);

@@ -30,6 +30,7 @@ typedef struct be_launch {
     be_reading reading; /* of the metric */
     bool unreadable;    /* the failure is that this has digits, and is no number that we can take */
     uint64_t output;    /* its digest */
+    int64_t start_ns;
     double elapsed_ns, cpu_ns;
     bool left_processes;
     int interruption; /* the signal that ends this process, once the run is cleaned up */

@@ -146,6 +146,22 @@ be_status be_record_visit(be_runner *runner, const be_task *task, be_measurement
     return be_journal_samples(runner->bench->journal, &m, false, error);
 }
 
+be_measurement be_measurement_of_run(const be_runner *runner, const be_launch *launch,
+                                     bool disturbed, unsigned round) {
+    const be_sense sense = runner->program->sense;
+    return (be_measurement){.number = (int)launch->setting.combination,
+                            .effort = {launch->elapsed_ns, 0},
+                            .output = launch->output,
+                            .samples = {.count = 1,
+                                        .sense = sense,
+                                        .ns = {be_cost_of(sense, launch->value)},
+                                        .flagged = {disturbed},
+                                        .process = {(uint16_t)round},
+                                        .batch = 1,
+                                        .busy_cpus = launch->cpu_ns / launch->elapsed_ns,
+                                        .stop = BE_STOP_ROUNDS}};
+}
+
 be_status be_visit(be_runner *runner, const be_task *task, int number, double patience_ns,
                    be_error *error) {
     const be_program *program = runner->program;
@@ -166,18 +182,9 @@ be_status be_visit(be_runner *runner, const be_task *task, int number, double pa
         if (launch.left_processes &&
             !json_object_get(be_runner_study(runner)->facts, "left_processes"))
             BE_TRY(be_bench_facts(runner->bench, json_pack("{sb}", "left_processes", true), error));
+        be_measurement m = be_measurement_of_run(runner, &launch, disturbed, runner->round + i);
         /* The search asks for whole visits, and prices them by the latest effort. */
-        const be_measurement m = {.number = number,
-                                  .effort = {be_since_ns(start_ns), 0},
-                                  .output = launch.output,
-                                  .samples = {.count = 1,
-                                              .sense = program->sense,
-                                              .ns = {be_cost_of(program->sense, launch.value)},
-                                              .flagged = {disturbed},
-                                              .process = {(uint16_t)(runner->round + i)},
-                                              .batch = 1,
-                                              .busy_cpus = launch.cpu_ns / launch.elapsed_ns,
-                                              .stop = BE_STOP_ROUNDS}};
+        m.effort.own_ns = be_since_ns(start_ns);
         BE_TRY(be_record_visit(runner, task, m, error));
     }
     return BE_OK;

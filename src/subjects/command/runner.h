@@ -59,6 +59,10 @@ be_status be_visit(be_runner *runner, const be_task *task, int number, double pa
 be_status be_record_visit(be_runner *runner, const be_task *task, be_measurement m,
                           be_error *error);
 
+/* One run as such a measurement. */
+be_measurement be_measurement_of_run(const be_runner *runner, const be_launch *launch,
+                                     bool disturbed, unsigned round);
+
 /* Notes that a combination has failed at this size, and takes back its samples in this race. */
 be_status be_note_failure(be_runner *runner, int race, const be_setting *setting, be_status status,
                           const be_error *cause, be_error *error);

@@ -92,8 +92,7 @@ static be_status choose(be_runner *runner, double budget_ns, be_error *error) {
                : BE_OK;
 }
 
-/* The line is given only once a shell has run it. */
-static be_status try_line(be_runner *runner, size_t winner, be_error *error) {
+be_status be_try_line(be_runner *runner, size_t winner, be_error *error) {
     const be_program *program = runner->program;
     const char *results = runner->bench->journal->path.text;
     const be_path copy =
@@ -131,7 +130,7 @@ static be_status tune(be_runner *runner, be_error *error) {
     const size_t winner = (size_t)be_winner(study)->number;
     if (program->regions)
         BE_TRY(be_watch_regions(runner, winner, error));
-    return try_line(runner, winner, error);
+    return be_try_line(runner, winner, error);
 }
 
 be_status be_tune_program(be_bench *bench, const be_program *program, be_error *error) {

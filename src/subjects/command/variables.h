@@ -8,6 +8,9 @@
  * memory. */
 json_t *be_variables_of(const be_setting *setting);
 
+/* Those that set the thread counts of libraries, in the same form; none for 0. */
+json_t *be_thread_variables(unsigned threads);
+
 /* Changes this process's own, so call it in the child. */
 be_status be_set_variables(const be_setting *setting, be_error *error);
 

@@ -1,4 +1,4 @@
-/* What the probe of --regions adds to a region's call: empty regions through it and past it, in
+/* What the probe adds to a region's call: empty regions through it and past it, in
  * turns. It runs with the probe preloaded, on a team of one, whose calls vary least. */
 #include "base/base.h"
 #include "base/clock.h"

@@ -1,0 +1,70 @@
+/* Locks. Each is first tried, so one that is free costs almost nothing more. */
+#include "probe/next.h"
+#include "probe/sites.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <threads.h>
+
+/* The lock that this thread has last had to wait for. */
+static _Thread_local be_probe_site *contended;
+
+static void count_delay(be_probe_site *site, uint64_t begin) {
+    const uint64_t end = be_ticks(), ticks = be_since(begin, end);
+    be_add(&site->overhead, ticks);
+    be_count(site, BE_LOCK, begin, end);
+    be_self.delays[BE_LOCK] += ticks, be_self.blocked += ticks;
+}
+
+/* The site is found before the lock is taken, so that the lock is held no longer for it. */
+__attribute__((noinline)) static int wait_for(be_function *lock, void *object, const void *caller) {
+    be_probe_site *site = be_site_here(BE_LOCK, caller);
+    const uint64_t begin = be_ticks();
+    const int result = ((int (*)(void *))lock)(object);
+    if (site) {
+        be_add(&site->calls, 1);
+        count_delay(contended = site, begin);
+    }
+    return result;
+}
+
+/* Waking a waiter is a system call, and a part of the same cost. */
+__attribute__((noinline)) static int wake_from(be_function *unlock, void *object) {
+    const uint64_t begin = be_ticks();
+    const int result = ((int (*)(void *))unlock)(object);
+    count_delay(contended, begin);
+    return result;
+}
+
+/* glibc sets a plain mutex to 2 when a thread sleeps on it. */
+static inline bool has_waiters(void *mutex) {
+    return __atomic_load_n(&((pthread_mutex_t *)mutex)->__data.__lock, __ATOMIC_RELAXED) == 2;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name) */
+
+#define LOCK(name, type, try, taken)                                                               \
+    BE_EXPORT int name(type *object) {                                                             \
+        if (!be_auditing())                                                                        \
+            return BE_NEXT(name)(object);                                                          \
+        const int result = try(object);                                                            \
+        return result != taken ? result                                                            \
+                               : wait_for(be_next(BE_NEXT_##name), (void *)object, BE_CALLER);     \
+    }
+
+#define UNLOCK(name, type)                                                                         \
+    BE_EXPORT int name(type *object) {                                                             \
+        return contended && has_waiters(object) && be_auditing()                                   \
+                   ? wake_from(be_next(BE_NEXT_##name), object)                                    \
+                   : BE_NEXT(name)(object);                                                        \
+    }
+
+LOCK(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock, EBUSY)
+LOCK(pthread_rwlock_rdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, EBUSY)
+LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, EBUSY)
+LOCK(pthread_spin_lock, pthread_spinlock_t, pthread_spin_trylock, EBUSY)
+LOCK(mtx_lock, mtx_t, mtx_trylock, thrd_busy)
+UNLOCK(pthread_mutex_unlock, pthread_mutex_t)
+UNLOCK(mtx_unlock, mtx_t)
+
+/* NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name) */
