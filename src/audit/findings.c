@@ -49,7 +49,8 @@ static json_t *cost_to_json(const analysis *a, be_activity kind, const json_t *p
                    {"pageable_bytes", kind == BE_CUDA_COPY ? cost.slow_bytes : 0}};
     for (size_t i = 0; i < BE_COUNT(details); i++)
         if (details[i].value > 0)
-            json_object_set_new(json, details[i].key, be_json_number(details[i].value));
+            json_object_set_new(json, details[i].key,
+                                json_integer((json_int_t)fmin(round(details[i].value), 1e18)));
     return json;
 }
 

@@ -100,6 +100,20 @@ static void add_program(be_digest *digest, const be_study *study) {
         add_run(digest, study, be_winner(study), (be_text){"the best setting"});
 }
 
+/* A long program has few runs, and an interval that is wider for it. */
+static void add_audit(be_digest *digest, const be_study *study) {
+    const be_measurement *plain = be_race_find(study, BE_PLAIN_RACE, 0);
+    const be_text label = {"a run"};
+    if (!plain || digest->audit)
+        return;
+    digest->audit = json_incref(json_object_get(study->facts, "audit"));
+    add(digest, study, label, label,
+        (be_figure){.executor = be_executor_of(&plain->config),
+                    .value = plain->time,
+                    .replicated = true,
+                    .disturbed = be_is_disturbed(&plain->samples)});
+}
+
 static void add_switches(be_digest *digest, const be_study *study, const be_slice *slice) {
     const be_study own = be_study_group(study, slice->group);
     const be_text place = be_textf("%s%s", slice->group, *slice->group ? ": " : "");
@@ -203,10 +217,8 @@ static bool is_kind(const be_study *study, const char *kind) {
 static void add_study(be_digest *digest, const be_study *study) {
     if (is_kind(study, BE_PROGRAM_KIND))
         add_program(digest, study);
-    if (is_kind(study, BE_AUDIT_KIND) && be_race_find(study, BE_PLAIN_RACE, 0) && !digest->audit) {
-        add_run(digest, study, be_race_find(study, BE_PLAIN_RACE, 0), (be_text){"a run"});
-        digest->audit = json_incref(json_object_get(study->facts, "audit"));
-    }
+    if (is_kind(study, BE_AUDIT_KIND))
+        add_audit(digest, study);
     be_slice slice;
     for (size_t i = 0; is_kind(study, BE_BETWEEN_KIND) && be_study_slice(study, i, &slice); i++)
         if (!slice.is_new)

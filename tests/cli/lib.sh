@@ -22,8 +22,8 @@ expect() {
 has() { grep -qF -- "$2" "$1" || { echo "no '$2' in $1:" && head -c 3000 "$1" && false; }; }
 lacks() { [[ -f $1 ]] && ! grep -F -- "$2" "$1" | cut -c -200 | grep .; }
 
-# holds JQ-CONDITION: about the JSON in out.
-holds() { jq -e "$1" out >/dev/null || { echo "not true: $1" && head -c 3000 out && false; }; }
+# holds JQ-CONDITION [JQ-OPTION...]: about the JSON in out.
+holds() { jq -e "${@:2}" "$1" out >/dev/null || { echo "not true: $1" && head -c 3000 out && false; }; }
 
 # refuses STATUS TEXT ARGUMENT...: breakeven exits so, and says so on stderr.
 refuses() { expect "$1" breakeven "${@:3}" && has err "$2"; }

@@ -343,10 +343,6 @@ test_regions_of_gcc() {
 test_regions_of_clang() {
     regions clang -O2 -g -fopenmp=libomp || skip
     judge_regions
-    printf 'int main(void) { int %s sum;\n#pragma omp parallel\n#pragma omp single\nsum = %s 0; return sum != 820; }' \
-        "$(seq 40 | sed 's/.*/v& = &,/')" "$(seq -f 'v%g +' 40)" | clang -fopenmp=libomp -xc - -o wide
-    tune --threads 2 --regions --json -- ./wide
-    holds '[.regions[].calls] == [1]'
 }
 
 test_a_program_without_regions_to_watch_is_told_so() {

@@ -122,10 +122,11 @@ static void say_threads(be_section *section, const json_t *audit) {
     const json_t *idle;
     if (be_is_oversubscribed(audit))
         be_headline(section,
-                    "on average %s threads are ready to run, on only %.0f CPUs. The extra ones "
+                    "on average %s threads are ready to run, on only %.0f CPU%s. The extra ones "
                     "just take turns",
                     be_format_number(be_json_number_at(audit, "running_threads")).text,
-                    be_json_number_at(audit, "cpus"));
+                    be_json_number_at(audit, "cpus"),
+                    be_json_number_at(audit, "cpus") == 1 ? "" : "s");
     BE_JSON_EACH(idle, json_object_get(audit, "idle_threads")) {
         const double threads = be_json_number_at(idle, "threads");
         if (threads > 1 && json_array_size(section->remarks) < MOST_IDLE)
@@ -173,12 +174,14 @@ static void say_verdict(be_section *section, const json_t *audit, const be_measu
                     share_text(weight_ns, audit).text);
     const bool blind = say_unexplained(section, audit, costs_ns) || json_array_size(limits);
     if (little && be_json_number_at(audit, "unexplained_ns") < wall_ns)
-        json_array_insert_new(
-            section->headlines, 0,
-            json_sprintf("%s has little overhead: threads, page faults and CUDA add an estimated "
-                         "%s to a run of %s",
-                         blind ? "as far as it can be seen, the program" : "the program",
-                         be_format_ns(weight_ns).text, be_figure_text(plain).text));
+        json_array_insert_new(section->headlines, 0,
+                              json_sprintf("%sthe program has little overhead. A run takes %s, and "
+                                           "threads, page faults and CUDA add an estimated %s",
+                                           blind ? "as far as it can be seen, " : "",
+                                           be_figure_text(plain).text,
+                                           weight_ns < BE_NOTABLE_SHARE * wall_ns
+                                               ? "1% or less"
+                                               : share_text(weight_ns, audit).text));
     BE_JSON_EACH(limit, limits) {
         json_array_append(section->headlines, (json_t *)limit);
     }
