@@ -128,7 +128,8 @@ static be_status watch_serially(auditor *a, be_evidence *evidence, be_error *err
         return BE_OK;
     be_launch launch = launch_of(a);
     be_status ignored;
-    launch.surround = surround_serially, launch.patience_ns = 1e9 + 2 * evidence->wall_ns;
+    launch.surround = surround_serially,
+    launch.patience_ns = be_audit_patience_ns(evidence->wall_ns);
     BE_TRY(run_watched(a, &launch, &ignored, error));
     evidence->serial = &a->runs[a->watched].trace;
     return be_probe_read(&a->runs[a->watched], error);

@@ -54,12 +54,12 @@ static double critical_ns(const be_evidence *evidence, const be_process_sums *su
 }
 
 /* With more threads than CPUs, those that no longer wait for each other will wait for a CPU. */
-static double spare_ns(const be_evidence *evidence, const be_line *line) {
+static double spare_ns(const be_evidence *evidence, const be_line *line, double threads) {
     const be_trace *trace = evidence->trace;
-    double user_ns = 0;
+    double user_ns = -BE_SUM(line, spinning) * trace->tick_ns;
     for (uint32_t i = 0; i < trace->table->process_count; i++)
         user_ns += (double)trace->table->processes[i].user_ns;
-    return be_threads_at_once(line) <= evidence->cpus
+    return threads <= evidence->cpus
                ? INFINITY
                : fmax(0, be_trace_ns(trace, trace->begin, trace->end) - user_ns / evidence->cpus);
 }
@@ -89,7 +89,8 @@ static be_cost thread_cost(const be_evidence *evidence, const be_process_sums *s
     be_cost cost = delay_cost(evidence, sums, line);
     const double calls = fmax(1, cost.calls), batches = fmax(1, BE_SUM(line, batches)),
                  kept = fmin(calls / batches, evidence->cpus) * be_processes_at_once(line);
-    cost.saving_ns *= fmax(0, 1 - kept / calls);
+    cost.saving_ns = at_most(cost.saving_ns * fmax(0, 1 - kept / calls),
+                             spare_ns(evidence, line, calls / batches));
     cost.saving_ns -= at_most(batches * evidence->prices.pool_ns, cost.saving_ns);
     cost.work_ns = BE_SUM(line, threads.cpu_ns) / calls;
     cost.remedy = (be_text){"Keep the threads in a pool, such as OpenMP's or breakeven's"};
@@ -189,7 +190,7 @@ be_cost be_cpu_cost(const be_evidence *evidence, const be_process_sums *sums, co
     if (line->kind == BE_PAGE_FAULTS)
         return fault_cost(evidence, sums, line);
     be_cost cost = delay_cost(evidence, sums, line);
-    cost.saving_ns = at_most(cost.saving_ns, spare_ns(evidence, line));
+    cost.saving_ns = at_most(cost.saving_ns, spare_ns(evidence, line, be_threads_at_once(line)));
     cost.remedy = line->kind == BE_LOCK
                       ? (be_text){"Give each thread data of its own, or do less under the lock"}
                       : (be_text){"Hand over more work at a time"};

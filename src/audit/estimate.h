@@ -29,8 +29,9 @@ typedef struct be_process_sums {
     double slow_pages;  /* the page faults that its lines would explain */
     double children_ns; /* the lives of those that were watched to their end */
     double launch_ns;   /* in CUDA's launches while the GPU is idle */
-    double sync_ns;     /* in synchronising while it is busy */
-    double exit_ns;     /* from CUDA's last record until the process was gone */
+    double hidden_ns;   /* the part of that which comes of synchronising */
+    double launches, syncs;
+    double exit_ns; /* from CUDA's last record until the process was gone */
 } be_process_sums;
 
 #define BE_SUMS_OF(sums, site) (&(sums)[(site)->process - 1])

@@ -13,6 +13,10 @@ enum { MOST_COSTS = 200 };
  */
 static const double idle_share = 0.05;
 
+/* A program that watching slows by more may behave otherwise. In a short run that is only loading.
+ */
+static const double rough_slowdown = 1.5, least_judged_ns = 50e6;
+
 typedef struct analysis {
     const be_evidence *evidence;
     const be_trace *trace;
@@ -117,7 +121,8 @@ static double unexplained_ns(const analysis *a, be_stretch *lives) {
                        covered_ns * (1 - unseen_ns / fmax(1, own_ns)));
 }
 
-static json_t *find_limits(const be_probe_table *table) {
+static json_t *find_limits(const analysis *a) {
+    const be_probe_table *table = a->trace->table;
     json_t *limits = json_array();
     const char *no_cuda = "";
     bool cut = false;
@@ -132,6 +137,9 @@ static json_t *find_limits(const be_probe_table *table) {
     } all[] = {
         {table->process_count == 0,
          {"the probe could not be loaded: the program is linked statically, or is setuid"}},
+        {1 / a->scale > rough_slowdown && a->evidence->wall_ns > least_judged_ns,
+         be_textf("the watched run took %s× as long as a plain one, so the estimates are rough",
+                  be_format_number(1 / a->scale).text)},
         {*no_cuda, be_textf("it uses CUDA, which was not watched: %s", no_cuda)},
         {cut, {"a process ended without calling exit, so its last work on the GPU was not seen"}},
         {table->process_count == BE_MOST_PROCESSES_WATCHED,
@@ -164,7 +172,7 @@ static json_t *find_all(const analysis *a, be_stretch *lives) {
         fmin(unexplained_ns(a, lives) * a->scale, a->evidence->wall_ns), "kernel_ns", kernel_ns,
         "system_share", system_ns / fmax(1, system_ns + user_ns), "cpus", (int)a->evidence->cpus,
         "running_threads", running_ns / fmax(1, be_trace_ns(trace, trace->begin, trace->end)),
-        "idle_threads", find_idle_threads(a), "limits", find_limits(table));
+        "idle_threads", find_idle_threads(a), "limits", find_limits(a));
 }
 
 /* The probe's own time lies outside the calls that it times, but for what CUPTI adds within CUDA's.

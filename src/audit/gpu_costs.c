@@ -88,6 +88,36 @@ static void turn_into_shares(const be_trace *trace, const be_probe_site *site, b
                : (be_overlap){usual, usual, 0, 0};
 }
 
+/* Without a synchronise, the next launch would be made while the kernel runs. So the time that the
+ * GPU is idle for that launch is the synchronise's doing, as far as its wait could have hidden it.
+ */
+static double hidden_ns(const be_trace *trace, const be_process_sums *sums,
+                        const be_overlap *overlap, const be_probe_site *sync) {
+    return fmin(overlap->busy * be_trace_ns(trace, 0, sync->ticks),
+                sums->launch_ns * (double)sync->calls / fmax(1, fmax(sums->syncs, sums->launches)));
+}
+
+static void sum_calls(const be_trace *trace, be_overlap *overlaps, be_process_sums *sums) {
+    const be_probe_site *const all = trace->table->sites, *const end =
+                                                              all + trace->table->site_count;
+    for (const be_probe_site *site = all; site < end; site++) {
+        if (!site->process)
+            continue;
+        be_process_sums *own = BE_SUMS_OF(sums, site);
+        turn_into_shares(trace, site, &overlaps[site - all]);
+        own->syncs += site->kind == BE_CUDA_SYNC ? (double)site->calls : 0;
+        if (site->kind == BE_CUDA_LAUNCH) {
+            own->launches += (double)site->calls;
+            own->launch_ns +=
+                be_trace_ns(trace, site->longest, site->ticks) * (1 - overlaps[site - all].busy);
+        }
+    }
+    for (const be_probe_site *site = all; site < end; site++)
+        if (site->process && site->kind == BE_CUDA_SYNC)
+            BE_SUMS_OF(sums, site)->hidden_ns +=
+                hidden_ns(trace, BE_SUMS_OF(sums, site), &overlaps[site - all], site);
+}
+
 be_status be_sum_gpu(const be_trace *trace, be_overlap *overlaps, be_process_sums *sums,
                      be_error *error) {
     const be_probe_table *table = trace->table;
@@ -104,16 +134,7 @@ be_status be_sum_gpu(const be_trace *trace, be_overlap *overlaps, be_process_sum
         sums[i].exit_ns = exit_ns(trace, &table->processes[i]);
     }
     free(stretches), free(lengths);
-    BE_EACH_LINE(line, trace) {
-        BE_EACH_SITE(site, line) {
-            be_overlap *own = &overlaps[site - table->sites];
-            turn_into_shares(trace, site, own);
-            const double ns = be_trace_ns(trace, site->longest, site->ticks);
-            BE_SUMS_OF(sums, site)->launch_ns +=
-                site->kind == BE_CUDA_LAUNCH ? ns * (1 - own->busy) : 0;
-            BE_SUMS_OF(sums, site)->sync_ns += site->kind == BE_CUDA_SYNC ? ns * own->busy : 0;
-        }
-    }
+    sum_calls(trace, overlaps, sums);
     return room ? BE_OK : BE_NO_MEMORY(error);
 }
 
@@ -137,17 +158,16 @@ static be_cost start_cost(const be_evidence *evidence, const be_process_sums *su
     return cost;
 }
 
-/* Without a synchronise between them, the next launch would be made while a kernel runs. So launch
- * time that the GPU is idle for is the synchronise's doing, as far as its waits could hide that. */
-static double overhead_share(const be_process_sums *sums, const be_overlap *overlap,
-                             be_activity kind) {
-    const double hidden_ns = fmin(sums->launch_ns, sums->sync_ns);
-    return kind == BE_CUDA_COPY ? fmax(1 - overlap->kernels, overlap->copying)
-           : kind == BE_CUDA_LAUNCH
-               ? (1 - overlap->busy) * (1 - hidden_ns / fmax(1, sums->launch_ns))
-           : kind == BE_CUDA_SYNC
-               ? 1 - overlap->busy + overlap->busy * hidden_ns / fmax(1, sums->sync_ns)
-               : 1 - overlap->busy;
+static double overhead_share(const be_trace *trace, const be_process_sums *sums,
+                             const be_overlap *overlap, const be_probe_site *site) {
+    const double idle = 1 - overlap->busy;
+    if (site->kind == BE_CUDA_COPY)
+        return fmax(1 - overlap->kernels, overlap->copying);
+    if (site->kind == BE_CUDA_SYNC)
+        return idle +
+               hidden_ns(trace, sums, overlap, site) / fmax(1, be_trace_ns(trace, 0, site->ticks));
+    return site->kind == BE_CUDA_LAUNCH ? idle * (1 - sums->hidden_ns / fmax(1, sums->launch_ns))
+                                        : idle;
 }
 
 /* The bytes have to cross in any case, and locking their pages has a price too. */
@@ -193,7 +213,7 @@ be_cost be_gpu_cost(const be_evidence *evidence, const be_process_sums *sums,
     double seen = 0;
     BE_EACH_SITE(site, line) {
         const be_overlap *overlap = &overlaps[site - trace->table->sites];
-        const double share = overhead_share(BE_SUMS_OF(sums, site), overlap, line->kind) / at_once;
+        const double share = overhead_share(trace, BE_SUMS_OF(sums, site), overlap, site) / at_once;
         cost.ns += share * be_trace_ns(trace, 0, site->ticks);
         /* One call stays. The longest is likely to be the first, which also loads the kernel. */
         cost.saving_ns +=

@@ -74,7 +74,7 @@ static void list_changes(changes *all, const json_t *audit) {
     }
     if (be_has_notable(audit, BE_PAGE_FAULTS))
         add_change(
-            all, MALLOC, "malloc keeps what is freed",
+            all, MALLOC, "higher malloc thresholds",
             json_pack("{ss ss}", "MALLOC_MMAP_MAX_", "0", "MALLOC_TRIM_THRESHOLD_", "4000000000"));
     if (be_has_notable(audit, BE_CUDA_START))
         add_variable(all, CONNECTIONS, BE_QUEUES_VARIABLE, "1");
@@ -144,11 +144,12 @@ be_status be_try_remedies(be_runner *runner, const json_t *audit, be_error *erro
     changes all = {.knob = json_array_get(runner->program->space, 0), .count = 1};
     bool chosen[MOST_CHANGES] = {false};
     list_changes(&all, audit);
-    runner->quickest_ns = be_json_number_at(audit, "wall_ns");
+    const double wall_ns = be_json_number_at(audit, "wall_ns");
+    runner->patience_ns = be_audit_patience_ns(wall_ns);
     if (all.count > 1)
         BE_TRY(race(runner, BE_SEARCH_RACE, NULL, be_bench_left_ns(runner->bench) / 2, error));
     if (choose_finalists(be_runner_study(runner), &all, chosen))
-        BE_TRY(race(runner, BE_CONFIRMING_RACE, chosen,
-                    be_bench_left_ns(runner->bench) - runner->quickest_ns, error));
+        BE_TRY(race(runner, BE_CONFIRMING_RACE, chosen, be_bench_left_ns(runner->bench) - wall_ns,
+                    error));
     return be_try_line(runner, (size_t)be_best_change(be_runner_study(runner)), error);
 }

@@ -14,7 +14,6 @@ static be_status plan(const cli_options *options, be_program *program, be_error 
         return BE_FAIL(error, BE_INVALID,
                        "name a command after --, as in 'breakeven audit -- ./app'");
     cli_plan_runs(options, program);
-    program->stops_laggards = options->timeout_ns == 0;
     program->space = be_audit_space();
     return program->space ? BE_OK : BE_NO_MEMORY(error);
 }

@@ -90,6 +90,8 @@ typedef struct be_probe_site {
     be_counter overhead;       /* of those, what did not go to waiting for work */
     uint64_t object; /* if not 0, the process's sites of this kind and object are one cost */
 
+    be_counter spinning; /* the part of a lock's overhead that a CPU is busy for */
+
     be_counter batches;     /* of threads that are created together and then joined */
     be_thread_time threads; /* that it has created */
 
@@ -134,10 +136,15 @@ typedef struct be_probe_table {
 _Static_assert(sizeof(be_probe_table) < 100 << 20, "the manual states this cap");
 
 /* A counter that runs at a steady rate. Two readings of the clock would cost most of the 100 ns
- * that a region's call may be slowed by. */
+ * that a region's call may be slowed by. In order, it is read only once all before it is done. */
 #if defined(__x86_64__)
 static inline uint64_t be_ticks(void) {
     return __builtin_ia32_rdtsc();
+}
+
+static inline uint64_t be_ticks_in_order(void) {
+    __builtin_ia32_lfence();
+    return be_ticks();
 }
 #elif defined(__aarch64__)
 static inline uint64_t be_ticks(void) {
@@ -145,9 +152,18 @@ static inline uint64_t be_ticks(void) {
     __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
     return ticks;
 }
+
+static inline uint64_t be_ticks_in_order(void) {
+    __asm__ volatile("isb" ::: "memory");
+    return be_ticks();
+}
 #else
 static inline uint64_t be_ticks(void) {
     return (uint64_t)be_now_ns();
+}
+
+static inline uint64_t be_ticks_in_order(void) {
+    return be_ticks();
 }
 #endif
 

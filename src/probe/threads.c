@@ -76,7 +76,8 @@ static void note_sleep(uint64_t slept_ns) {
 /* As a key's destructor, this also runs after pthread_exit and cancellation. */
 static void end_thread(void *data) {
     thread *self = data;
-    if (self->process != be_probe.number)
+    /* A library's destructor may end threads that the process's end has counted already. */
+    if (!be_probe.process || self->process != be_probe.number || be_probe.process->end)
         return;
     const uint64_t end = be_ticks();
     const int64_t life_ns = be_now_ns() - self->begin_ns;

@@ -35,6 +35,12 @@ static void foresee(void *subject, double required_ns) {
     be_bench_foresee(runner->bench, required_ns + runner->later_visits * total_ns / fmax(1, count));
 }
 
+static double patience_ns(const be_runner *runner, const be_task *task, size_t number) {
+    if (task->race == BE_SEARCH_RACE && runner->program->stops_laggards && runner->quickest_ns > 0)
+        return fmax(least_patience_ns, laggard_factor * runner->quickest_ns);
+    return number ? runner->patience_ns : 0;
+}
+
 static be_status carry_out(void *subject, const be_task *task, be_error *error) {
     be_runner *runner = subject;
     size_t order[BE_MOST_COMBINATIONS] = {0}, runs = 0;
@@ -42,11 +48,7 @@ static be_status carry_out(void *subject, const be_task *task, be_error *error) 
     for (const size_t *number = order; number < order + runner->search.count; number++) {
         if (!task->cases[*number] || !can_run(runner, (int)*number, task->size))
             continue;
-        const bool impatient = task->race == BE_SEARCH_RACE && runner->program->stops_laggards &&
-                               runner->quickest_ns > 0;
-        BE_TRY(be_visit(
-            runner, task, (int)*number,
-            impatient ? fmax(least_patience_ns, laggard_factor * runner->quickest_ns) : 0, error));
+        BE_TRY(be_visit(runner, task, (int)*number, patience_ns(runner, task, *number), error));
         if (task->required && (++runs <= RUNS_BEFORE_FORECAST || runs % RUNS_BEFORE_FORECAST == 0))
             foresee(runner, be_search_required_ns(&runner->search, be_runner_study(runner)));
     }

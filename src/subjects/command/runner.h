@@ -9,8 +9,9 @@ typedef struct be_runner {
     be_bench *bench;
     const be_program *program;
     be_launcher *launcher;
-    const char *place;     /* optional: stands before the size in a note, such as "m=64, n=" */
-    double quickest_ns;    /* the shortest run of the search, on the clock */
+    const char *place;  /* optional: stands before the size in a note, such as "m=64, n=" */
+    double quickest_ns; /* the shortest run of the search, on the clock */
+    double patience_ns; /* optional: that of every run but the first combination's; see be_launch */
     int64_t unbudgeted_ns; /* time that has passed, and that the search does not count */
 
     /* The question at hand. */
