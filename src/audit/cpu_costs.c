@@ -125,14 +125,17 @@ static be_cost region_cost(const be_evidence *evidence, const be_line *line) {
                     .work_ns = be_lengths_ns(&serial) / fmax(1, be_lengths_calls(&serial))};
     if (be_outcome_of_medians(ns - gain.gain_ns, ns) != BE_FASTER)
         return cost;
-    const bool always = gain.share > 1 / BE_NO_WORSE_MARGIN;
+    const double all_serial_ns = (be_lengths_ns(&serial) - serial.ns[0]) * calls /
+                                 fmax(1, be_lengths_calls(&serial) - serial.calls[0]);
+    const bool always = (ns - all_serial_ns) * BE_NO_WORSE_MARGIN >= gain.gain_ns;
     cost.ns = fmax(cost.ns, gain.gain_ns), cost.saving_ns = gain.gain_ns;
     cost.remedy = be_textf("Add %s", be_serial_clause(line->place, always));
     if (!always)
         be_text_add(&cost.remedy, ", false for the calls that take up to %s serially",
                     be_format_ns(gain.below_ns).text);
-    if (be_json_number_at(line->place, "line") == 0)
-        cost.remedy = (be_text){"Run it on one thread"};
+    if (!json_is_true(json_object_get(line->place, "editable")))
+        cost.remedy =
+            be_textf("Have %s run on one thread", always ? "that region" : "its short calls");
     return cost;
 }
 

@@ -19,7 +19,8 @@ typedef struct be_trace {
     uint64_t begin, end;         /* of the run, in ticks */
     double tick_ns;
 
-    /* For each site, {file, line, function, module, address, key}. */
+    /* For each site, {file, line, function, module, address, key}. A region is also `editable` if
+     * that is the line of its pragma. */
     json_t *places;
     size_t line_count;
     be_line *lines;

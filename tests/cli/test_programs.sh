@@ -345,6 +345,28 @@ test_regions_of_clang() {
     judge_regions
 }
 
+# A region loses on two threads, and so does the rest of the program, by more.
+test_no_edit_is_advised_that_one_thread_beats_or_that_rests_on_noise() {
+    regions gcc -O2 -g -fopenmp
+    tune --threads 2 --regions --json -- sh -c './app; sleep 0.$((2 * OMP_NUM_THREADS - 2))'
+    holds '.threads == 1 and all(.regions[]; .advice == null) and any(.summary[]; contains("does not beat 1 thread"))'
+    tune --threads 2 --regions --json -- ./app
+    holds '.regions[0].advice != null'
+    jq -c 'del(.facts.allow_noise) | if .flagged then .flagged = [.samples_ns | keys[]] else . end' run/results.jsonl >noisy.jsonl
+    expect 0 breakeven report noisy.jsonl --json
+    holds '.experiments[0] | all(.regions[]; .advice == null) and any(.summary[]; contains("withheld"))'
+}
+
+test_starting_the_threads_is_not_charged_to_the_first_region() {
+    printf '%s\n' '#define _GNU_SOURCE' '#include <dlfcn.h>' '#include <unistd.h>' \
+        'int pthread_create(void *a, void *b, void *c, void *d) { usleep(50000);' \
+        'return ((int (*)(void *, void *, void *, void *))dlsym(RTLD_NEXT, "pthread_create"))(a, b, c, d); }' |
+        cc -shared -fPIC -xc - -o slow.so
+    printf 'int main(void) {\n#pragma omp parallel\n__asm__ volatile("");\n}' | cc -fopenmp -xc - -o app
+    tune --threads 2 --regions --json -- sh -c 'LD_PRELOAD=$LD_PRELOAD:./slow.so ./app'
+    holds '.regions[0].time_ns < 50e6'
+}
+
 test_a_program_without_regions_to_watch_is_told_so() {
     tune --threads 2 --regions --json -- true
     holds '.regions == [] and any(.summary[]; contains("no OpenMP parallel regions"))'

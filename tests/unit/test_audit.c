@@ -65,8 +65,9 @@ static be_probe_site *add_site(made_up *m, be_activity kind, int line, uint64_t 
     site->calls = calls;
     site->first = be_process_of(&m->trace, site)->begin;
     site->last = be_process_of(&m->trace, site)->end;
-    json_array_append_new(m->trace.places, json_pack("{ss si ss}", "file", "a.c", "line", line,
-                                                     "key", be_textf("%d", line).text));
+    json_array_append_new(m->trace.places,
+                          json_pack("{sb ss si ss}", "editable", true, "file", "a.c", "line", line,
+                                    "key", be_textf("%d", line).text));
     return site;
 }
 

@@ -128,7 +128,7 @@ static json_t *place_of_region(locator *l, const be_probe_site *site) {
     choice body = look_at(l, site, 0, NOTHING);
     body.line = json_array_get(json_object_get(body.symbol, "lines"), 0);
     const choice user = l->table->regions_only ? body : choose(l, site);
-    const bool own = user.symbol == body.symbol || user.worth <= body.worth;
+    const bool own = user.symbol == body.symbol || user.worth < OWN_LINE;
     json_t *place = place_to_json(own ? body : user);
     /* Older Clangs do not name a body after its function. */
     if (json_is_null(json_object_get(place, "function")) && site->depth > 1)
@@ -137,6 +137,7 @@ static json_t *place_of_region(locator *l, const be_probe_site *site) {
             text_or_null(be_json_string_at(look_at(l, site, 1, NOTHING).symbol, "function")));
     if (own)
         take_source(&l->table->regions[site->region - 1], place);
+    json_object_set_new(place, "editable", json_boolean(own && user.worth == OWN_LINE));
     json_object_set_new(place, "key", json_string(be_json_string_at(body.symbol, "key")));
     return place;
 }

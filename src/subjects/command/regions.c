@@ -147,7 +147,7 @@ static json_t *region_to_json(const watcher *w, const watched *region, json_t *r
                            json_array_get(json_object_get(runtimes, region->runtime.text), count));
         json_array_append_new(counts, figures);
     }
-    json_object_del(json, "key");
+    json_object_del(json, "key"), json_object_del(json, "editable");
     json_object_update_new(json, json_pack("{si so}", "own_threads",
                                            serial->own_threads > 1 ? (int)serial->own_threads : 0,
                                            "by_threads", counts));
