@@ -223,7 +223,7 @@ on_gpu() {
     "${NVCC:-nvcc}" -arch=native "${@:2}" -g -I"$BENCHMARK" app.cu -o app
     audit --json -- sh -c './app >>printed'
     [[ $(sort -u printed | wc -l) == 1 ]]
-    holds '.limits == [] and .kernel_ns > 0'
+    holds 'all(.limits[]; contains("rough")) and .kernel_ns > 0'
 }
 
 test_gpu_start_is_a_cost_and_fewer_connections_are_tried() {

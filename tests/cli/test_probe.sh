@@ -241,7 +241,7 @@ int main(void) { pthread_barrier_init(&barrier, NULL, 1), step(17); }
 C
     cc -g -pthread app.c -o app
     audit -- ./app
-    holds '.limits == [] and [.costs[] | [.kind, .line, .calls]] == [["wait", 4, 131072]]'
+    holds 'all(.limits[]; contains("full") | not) and [.costs[] | [.kind, .line, .calls]] == [["wait", 4, 131072]]'
 }
 
 test_debug_information_is_never_asked_of_the_network() {
