@@ -81,9 +81,10 @@ SAY = @mkdir -p $(@D); echo '  $1 $@';
 quote = '$(subst ','\'',$1)'
 FLAGS_c = $(COMPILE) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa))) $(LINK) $(BE_LIBS) $(CUDA_LIBS)
 FLAGS_cuda = $(NVCC) $(NVCC_FLAGS)
-$(BUILD)/c.flags $(BUILD)/cuda.flags: $(BUILD)/%.flags: FORCE
-	@NO_INSTALL=1 scripts/install-packages build
+$(BUILD)/c.flags $(BUILD)/cuda.flags: $(BUILD)/%.flags: check-packages
 	@mkdir -p $(@D)
 	@echo $(call quote,$(FLAGS_$*)) | cmp -s - $@ || echo $(call quote,$(FLAGS_$*)) >$@
 
-.PHONY: FORCE
+.PHONY: check-packages
+check-packages:
+	@NO_INSTALL=1 scripts/install-packages build

@@ -7,7 +7,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
-VERSION := $(shell sed -n 's/^.define BE_VERSION "\(.*\)"/\1/p' src/base/base.h)
+VERSION := $(shell sed -n 's/^.define BE_VERSION "\(.*\)"/\1/p' include/breakeven/version.h)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 PUBLIC_HEADERS := $(wildcard include/breakeven/*.h include/breakeven/*.hpp)
 PUBLIC_LIBS := $(call package_libs,hwloc jansson) -lm -ldl -pthread
@@ -41,8 +41,9 @@ $(PACKAGE_NAMES:%=$(BUILD)/%.public.o): $(LIBRARY) mk/public.symbols
 $(BUILD)/lib%.a: $(BUILD)/%.public.o
 	$(call SAY,ar  ) rm -f $@ && $(AR) qcs $@ $<
 
+# They stay loaded, so that the loop keeps its pool and its spare sites while plug-ins come and go.
 $(BUILD)/lib%.so.$(VERSION): $(BUILD)/%.public.o
-	$(call SAY,link) $(LINK) -shared -Wl,-soname,lib$*.so.$(MAJOR),--exclude-libs,ALL -o $@ $< $(LIBS_$*)
+	$(call SAY,link) $(LINK) -shared -Wl,-soname,lib$*.so.$(MAJOR),--exclude-libs,ALL,-z,nodelete -o $@ $< $(LIBS_$*)
 
 at = $(if $(filter /%,$(firstword $1)),$(call quote,$(DESTDIR)$1),$(error '$1' is not an absolute path; for ~ write $$HOME))
 
@@ -66,7 +67,8 @@ install: $(PACKAGE_NAMES:%=install-%)
 	install -D -m 644 scripts/completion.bash $(call at,$(DATADIR)/bash-completion/completions/breakeven)
 	@headers=$$(realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(INCLUDEDIR))); \
 	for file in $(CMAKE_FILES); do \
-	    sed "s|@HEADERS@|$$headers|; s/@VERSION@/$(VERSION)/; s/@MAJOR@/$(MAJOR)/" mk/$$file >$(BUILD)/$$file; \
+	    sed "s|@HEADERS@|$$headers|; s/@VERSION@/$(VERSION)/; s/@MAJOR@/$(MAJOR)/; \
+	        s|@LIBS@|$(strip $(LIBS_breakeven))|; s|@GPU_LIBS@|$(strip $(LIBS_breakeven-gpu))|" mk/$$file >$(BUILD)/$$file; \
 	done
 	install -D -m 644 -t $(call at,$(LIBDIR)/cmake/breakeven) $(CMAKE_FILES:%=$(BUILD)/%)
 

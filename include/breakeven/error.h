@@ -4,6 +4,8 @@
 #ifndef BREAKEVEN_ERROR_H
 #define BREAKEVEN_ERROR_H
 
+#include <breakeven/version.h>
+
 #include <stdio.h>
 
 /* Later releases may add values: treat anything but BE_OK as a failure. */

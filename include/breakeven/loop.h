@@ -8,7 +8,7 @@
  *
  * Two variables are read at the first call:
  *   BREAKEVEN_THREADS=N   use at most N threads
- *   BREAKEVEN_REPORT=1    at exit, print to stderr what each site has found */
+ *   BREAKEVEN_REPORT=1    when a site ends, or at exit, print to stderr what it has found */
 #ifndef BREAKEVEN_LOOP_H
 #define BREAKEVEN_LOOP_H
 
@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-/* Give it static storage: what it has learnt is kept until the program ends. */
+/* A call site. It is usually static. One that is not needs be_loop_end, and must not be copied. */
 typedef struct be_loop {
     const char *name; /* for the report; may be NULL */
     void *state;      /* the library's */
@@ -33,14 +33,22 @@ typedef struct be_loop {
  * several ranges or none, and a floating-point sum may differ in its last bits; a plan's does not.
  * The caller is worker 0. <breakeven/pool.h> says what a range can count on.
  *
- * It may be called from several threads at once, from inside fn, and after fork(). All sites share
- * one pool, which is made when one first needs it. A call that finds that busy runs serially, as
- * worker 0, so per-worker scratch must belong to one call. With a NULL loop, or without memory or
- * threads, it runs serially too. It is not for signal handlers.
+ * It may be called wherever a plain loop may, except in a signal handler: from several threads at
+ * once, from inside fn, in a constructor, on a small stack, and around fork(). It keeps errno, and
+ * is no cancellation point. A child that is forked inside fn must exec or _exit there.
+ *
+ * All sites share one pool, which another thread makes when one first needs it. Until then calls
+ * run serially, as worker 0. So does one that finds the pool busy, and per-worker scratch must
+ * therefore belong to one call. With a NULL loop, or without memory or threads, a call runs
+ * serially too.
  *
  * The pool's threads last as long as the process, so end that with exit or by returning from main,
  * and not with pthread_exit in every thread. */
 void be_loop_for(be_loop *loop, uint64_t count, be_pool_fn *fn, void *context);
+
+/* Gives back the site's memory, which is about 2 KB, and forgets what it has learnt. No call of it
+ * may be in progress. It can then be used again, like a new one. NULL is ignored. */
+void be_loop_end(be_loop *loop);
 
 /* Every worker number is below this, for the life of the process. */
 unsigned be_loop_workers(void);

@@ -29,8 +29,11 @@ void be_sum_cpu(const be_evidence *evidence, be_process_sums *sums) {
         const be_probe_process *parent = child;
         while (parent > all && parent->pid != child->parent)
             parent--;
-        if (parent->pid == child->parent)
-            sums[parent - all].children_ns += be_trace_ns(trace, child->begin, child->end);
+        if (parent->pid != child->parent)
+            continue;
+        sums[parent - all].children_ns += be_trace_ns(trace, child->begin, child->end);
+        sums[child - all].aside =
+            sums[parent - all].aside || (child->end < parent->end && be_hardly_waits(parent));
     }
 }
 
@@ -140,18 +143,18 @@ static be_cost region_cost(const be_evidence *evidence, const be_line *line) {
 }
 
 /* A process's first touch of each page is no waste. */
-static double repeated_faults(const be_probe_process *process) {
-    return fmax(0, (double)process->faults - (double)process->peak_pages);
+static double repeated_faults(const be_evidence *evidence, const be_probe_process *process) {
+    return fmax(0, (double)process->faults -
+                       (double)process->peak_bytes / fmax(1, evidence->prices.fault_bytes));
 }
 
 /* What a page costs that one of the process's lines has asked for again. Not every such page is
  * touched, and all faults together cannot take more than the time in the kernel. */
 static double fault_price_ns(const be_evidence *evidence, const be_probe_process *process,
                              const be_process_sums *sums) {
-    const double faults = (double)process->faults,
-                 pages = fmax(sums->slow_pages, repeated_faults(process));
-    return fmin(evidence->prices.fault_ns, (double)process->system_ns / fmax(1, faults)) *
-           fmin(1, faults / fmax(1, pages));
+    return fmin(evidence->prices.fault_ns,
+                (double)process->system_ns / fmax(1, (double)process->faults)) *
+           fmin(1, repeated_faults(evidence, process) / fmax(1, sums->slow_pages));
 }
 
 static const char keep_memory[] = "Allocate the memory once and use it again";
@@ -176,7 +179,8 @@ be_cost be_unplaced_faults(const be_evidence *evidence, const be_process_sums *s
     double cpu_ns = 0;
     for (uint32_t i = 0; i < trace->table->process_count; i++) {
         const be_probe_process *process = &trace->table->processes[i];
-        const double faults = fmax(0, repeated_faults(process) - sums[i].slow_pages);
+        const double faults =
+            process->forked ? 0 : fmax(0, repeated_faults(evidence, process) - sums[i].slow_pages);
         cost.calls += faults;
         cost.ns += faults * fault_price_ns(evidence, process, &sums[i]);
         cpu_ns += (double)(process->user_ns + process->system_ns);

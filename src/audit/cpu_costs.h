@@ -4,7 +4,7 @@
 
 #include "audit/estimate.h"
 
-/* Fills in the overheads, the pages and the children. */
+/* Fills in the overheads, the pages, the children and who is aside. */
 void be_sum_cpu(const be_evidence *evidence, be_process_sums *sums);
 
 be_cost be_cpu_cost(const be_evidence *evidence, const be_process_sums *sums, const be_line *line);

@@ -32,9 +32,16 @@ typedef struct be_process_sums {
     double hidden_ns;   /* the part of that which comes of synchronising */
     double launches, syncs;
     double exit_ns; /* from CUDA's last record until the process was gone */
+    bool aside;     /* its parent has worked on meanwhile, and has outlived it */
 } be_process_sums;
 
 #define BE_SUMS_OF(sums, site) (&(sums)[(site)->process - 1])
+
+/* Whether its main thread is busy for nearly all its life. */
+static inline bool be_hardly_waits(const be_probe_process *process) {
+    return 10 * (process->main_thread.cpu_ns + process->main_thread.queued_ns) >
+           9 * process->main_thread.life_ns;
+}
 
 /* The part of its life for which it slept where the probe cannot see, and not for a child. */
 static inline double be_unseen_ns(const be_trace *trace, const be_process_sums *sums,

@@ -66,12 +66,26 @@ static void insert_by_weight(json_t *costs, json_t *cost) {
     json_array_remove(costs, MOST_COSTS);
 }
 
+/* Whether only threads and processes use it that nothing is seen to wait for. The delays of threads
+ * have been followed more closely than this. */
+static bool is_aside(const analysis *a, const be_line *line) {
+    BE_EACH_SITE(site, line) {
+        const be_probe_process *process = be_process_of(a->trace, site);
+        const bool side_thread =
+            line->kind > BE_OPENMP && site->thread && site->thread != process->main_handle;
+        if (!BE_SUMS_OF(a->sums, site)->aside && !(side_thread && be_hardly_waits(process)))
+            return false;
+    }
+    return true;
+}
+
 static json_t *find_costs(const analysis *a) {
     json_t *costs = json_array();
     BE_EACH_LINE(line, a->trace) {
-        const be_cost cost = line->kind < BE_CUDA_START
-                                 ? be_cpu_cost(a->evidence, a->sums, line)
-                                 : be_gpu_cost(a->evidence, a->sums, a->overlaps, line);
+        be_cost cost = line->kind < BE_CUDA_START
+                           ? be_cpu_cost(a->evidence, a->sums, line)
+                           : be_gpu_cost(a->evidence, a->sums, a->overlaps, line);
+        cost.saving_ns = is_aside(a, line) ? NAN : cost.saving_ns;
         if (cost.calls > 0 && cost.ns > 0)
             insert_by_weight(costs, cost_to_json(a, line->kind, line->place, cost));
     }
@@ -102,13 +116,20 @@ static json_t *find_idle_threads(const analysis *a) {
 static double unexplained_ns(const analysis *a, be_stretch *lives) {
     const be_trace *trace = a->trace;
     double unseen_ns = 0, own_ns = 0, covered_ns = 0;
+    /* One that was killed, or became a static program, is known until its last event. */
+    BE_EACH_LINE(line, trace) {
+        BE_EACH_SITE(site, line) {
+            lives[site->process - 1].end = BE_MAX(lives[site->process - 1].end, site->last);
+        }
+    }
     for (size_t i = 0; i < trace->table->process_count; i++) {
         const be_probe_process *process = &trace->table->processes[i];
         const double slept_ns = be_trace_ns(trace, 0, process->delays[BE_UNSEEN_SLEEP]),
                      unseen_own_ns = be_unseen_ns(trace, a->sums, i);
-        lives[i] = (be_stretch){process->begin,
-                                process->end + (uint64_t)(a->sums[i].exit_ns / trace->tick_ns)};
-        lives[i].end = BE_MAX(lives[i].begin, lives[i].end);
+        lives[i] = (be_stretch){process->begin, BE_MAX(lives[i].end, process->begin)};
+        const uint64_t end = be_life_of_process(trace, (uint32_t)i).end;
+        if (process->end || end < trace->end)
+            lives[i].end = end + (uint64_t)(a->sums[i].exit_ns / trace->tick_ns);
         /* The driver sleeps while it starts, and that has its own cost. */
         unseen_ns +=
             fmax(0, unseen_own_ns - (process->cuda_begin ? a->evidence->prices.driver_ns : 0));
@@ -136,7 +157,8 @@ static json_t *find_limits(const analysis *a) {
         be_text why;
     } all[] = {
         {table->process_count == 0,
-         {"the probe could not be loaded: the program is linked statically, or is setuid"}},
+         {"the probe could not be loaded: the program is linked statically, is setuid, or may not "
+          "map 100 MiB more"}},
         {1 / a->scale > rough_slowdown && a->evidence->wall_ns > least_judged_ns,
          be_textf("the watched run took %s× as long as a plain one, so the estimates are rough",
                   be_format_number(1 / a->scale).text)},
@@ -192,7 +214,7 @@ be_status be_audit_findings(const be_evidence *evidence, json_t **audit, be_erro
                         calloc(table->site_count + 1, sizeof *a.overlaps), scale_of(evidence)};
     be_stretch *lives = calloc(table->process_count + 1, sizeof *lives);
     *audit = NULL;
-    if (a.sums && a.overlaps && lives && be_sum_gpu(a.trace, a.overlaps, a.sums, error) == BE_OK) {
+    if (a.sums && a.overlaps && lives && be_sum_gpu(evidence, a.overlaps, a.sums, error) == BE_OK) {
         be_sum_cpu(evidence, a.sums);
         *audit = find_all(&a, lives);
     }

@@ -66,15 +66,19 @@ static void add_overlaps(const be_probe_table *table, uint32_t process, busy_tim
     }
 }
 
-/* Nothing reports that a process is gone. But whatever comes next in another has waited for it. */
-static double exit_ns(const be_trace *trace, const be_probe_process *own) {
+/* Nothing reports that a process is gone. Whatever comes next in another may have waited for it,
+ * but may also have come after other work. */
+static double exit_ns(const be_evidence *evidence, const be_probe_process *own) {
+    const be_trace *trace = evidence->trace;
     const be_probe_process *all = trace->table->processes;
     uint64_t next = trace->end;
     for (const be_probe_process *other = all; other < all + trace->table->process_count; other++) {
         next = other->begin > own->end ? BE_MIN(next, other->begin) : next;
         next = other->end > own->end ? BE_MIN(next, other->end) : next;
     }
-    return own->end ? be_trace_ns(trace, own->cuda_end ? own->cuda_end : own->end, next) : 0;
+    return own->end ? fmin(be_trace_ns(trace, own->cuda_end ? own->cuda_end : own->end, next),
+                           2 * evidence->prices.exit_ns)
+                    : 0;
 }
 
 /* A site none of whose spans are left is taken to meet a GPU that is as busy as on average. */
@@ -118,8 +122,9 @@ static void sum_calls(const be_trace *trace, be_overlap *overlaps, be_process_su
                 hidden_ns(trace, BE_SUMS_OF(sums, site), &overlaps[site - all], site);
 }
 
-be_status be_sum_gpu(const be_trace *trace, be_overlap *overlaps, be_process_sums *sums,
+be_status be_sum_gpu(const be_evidence *evidence, be_overlap *overlaps, be_process_sums *sums,
                      be_error *error) {
+    const be_trace *trace = evidence->trace;
     const be_probe_table *table = trace->table;
     const size_t most = table->span_count + 1;
     be_stretch *stretches = calloc(2 * most, sizeof *stretches);
@@ -131,7 +136,7 @@ be_status be_sum_gpu(const be_trace *trace, be_overlap *overlaps, be_process_sum
         add_overlaps(table, i + 1,
                      (busy_times[]){{stretches, lengths, 0}, {stretches + most, lengths + most, 0}},
                      overlaps);
-        sums[i].exit_ns = exit_ns(trace, &table->processes[i]);
+        sums[i].exit_ns = exit_ns(evidence, &table->processes[i]);
     }
     free(stretches), free(lengths);
     sum_calls(trace, overlaps, sums);
@@ -181,7 +186,7 @@ static void advise_on_copies(const be_evidence *evidence, const be_line *line, b
                              site->high ? (double)(site->high - site->low) : INFINITY);
     }
     const double pinned_ns = crossing_ns + buffer_bytes * prices->pin_ns_per_byte / at_once;
-    if (cost->bytes < small_copy_bytes * cost->calls) {
+    if (cost->bytes > 0 && cost->bytes < small_copy_bytes * cost->calls) {
         cost->saving_ns -= fmin(crossing_ns, cost->saving_ns);
         cost->remedy = (be_text){"Leave the values on the GPU, and copy many at once"};
     } else if (2 * cost->slow_bytes > cost->bytes && crossing_ns > 0 && pinned_ns < cost->ns) {

@@ -13,7 +13,7 @@ typedef struct be_overlap {
 } be_overlap;
 
 /* Fills in the overlaps, which start as zeros, and CUDA's part of the sums. */
-be_status be_sum_gpu(const be_trace *trace, be_overlap *overlaps, be_process_sums *sums,
+be_status be_sum_gpu(const be_evidence *evidence, be_overlap *overlaps, be_process_sums *sums,
                      be_error *error);
 
 be_cost be_gpu_cost(const be_evidence *evidence, const be_process_sums *sums,

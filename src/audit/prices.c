@@ -108,7 +108,8 @@ static double sample_copy(void *context) {
     return cuda->copy(cuda->device, cuda->host, COPIED_BYTES) ? 0 : be_since_ns(start_ns);
 }
 
-static be_status price_cuda(void *copies, void *reply, be_error *error) {
+/* If `wanted` is not NULL it makes a context, and that says whether to price copies too. */
+static be_status price_cuda(void *wanted, void *reply, be_error *error) {
     be_prices *prices = reply;
     driver cuda;
     const struct {
@@ -127,11 +128,11 @@ static be_status price_cuda(void *copies, void *reply, be_error *error) {
         if (!library || !(*(void **)symbols[i].to = dlsym(library, symbols[i].name)))
             return BE_FAIL(error, BE_UNAVAILABLE, "there is no driver");
     prices->driver_ns = cuda.init(0) ? 0 : be_since_ns(start_ns);
-    cuda.host = copies ? mmap(NULL, COPIED_BYTES, PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0)
-                       : MAP_FAILED;
-    if (cuda.host == MAP_FAILED || cuda.retain(&context, 0) || cuda.use(context) ||
-        cuda.allocate(&cuda.device, COPIED_BYTES))
+    if (!wanted || cuda.retain(&context, 0) || cuda.use(context) || !*(const bool *)wanted)
+        return BE_OK;
+    cuda.host = mmap(NULL, COPIED_BYTES, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (cuda.host == MAP_FAILED || cuda.allocate(&cuda.device, COPIED_BYTES))
         return BE_OK;
     prices->pin_ns_per_byte = median_of(sample_pinning, &cuda) / COPIED_BYTES;
     if (cuda.pin(cuda.host, COPIED_BYTES, 0) == 0)
@@ -141,24 +142,24 @@ static be_status price_cuda(void *copies, void *reply, be_error *error) {
 
 static be_prices in_new_process(be_status (*price)(void *, void *, be_error *), void *context) {
     be_prices prices = {0};
-    be_child_run(&(be_child){.body = price,
-                             .context = context,
-                             .reply = &prices,
-                             .reply_bytes = sizeof prices,
-                             .timeout_ns = 30e9},
-                 &(be_error){""});
+    be_child child = {.body = price,
+                      .context = context,
+                      .reply = &prices,
+                      .reply_bytes = sizeof prices,
+                      .timeout_ns = 30e9};
+    if (be_child_run(&child, &(be_error){""}) == BE_OK)
+        prices.exit_ns = child.exit_ns;
     return prices;
 }
 
 static void add_cuda(be_prices *prices, bool copies) {
-    double starts_ns[DRIVER_STARTS];
-    for (int i = 0; i < DRIVER_STARTS; i++) {
-        const be_prices own = in_new_process(price_cuda, copies && i == 0 ? prices : NULL);
-        starts_ns[i] = own.driver_ns;
-        prices->copy_ns_per_byte += own.copy_ns_per_byte;
-        prices->pin_ns_per_byte += own.pin_ns_per_byte;
-    }
-    prices->driver_ns = be_middle(starts_ns, DRIVER_STARTS);
+    const be_prices first = in_new_process(price_cuda, &copies);
+    double starts_ns[DRIVER_STARTS] = {first.driver_ns};
+    for (int i = 1; i < DRIVER_STARTS; i++)
+        starts_ns[i] = in_new_process(price_cuda, NULL).driver_ns;
+    prices->driver_ns = be_middle(starts_ns, DRIVER_STARTS), prices->exit_ns = first.exit_ns;
+    prices->copy_ns_per_byte = first.copy_ns_per_byte,
+    prices->pin_ns_per_byte = first.pin_ns_per_byte;
 }
 
 be_prices be_measure_prices(const be_trace *trace, const be_setting *setting) {

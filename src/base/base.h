@@ -9,8 +9,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#define BE_VERSION "0.3.0"
-
 #define BE_COUNT(array) (sizeof(array) / sizeof *(array))
 #define BE_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define BE_MAX(a, b) ((a) > (b) ? (a) : (b))

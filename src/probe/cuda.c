@@ -139,6 +139,10 @@ static void take_record(const CUpti_Activity *record) {
         if (site)
             be_add(&site->bytes, copy->bytes), be_add(&site->slow_bytes, pageable * copy->bytes);
         be_add_span(site, BE_GPU_COPY, copy->streamId, copy->start, copy->end);
+    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
+        const CUpti_ActivityMemcpyPtoP4 *copy = (const void *)record;
+        be_add_span(recent_calls[copy->correlationId % RECENT_CALLS], BE_GPU_COPY, copy->streamId,
+                    copy->start, copy->end);
     }
 }
 
@@ -198,9 +202,9 @@ static void choose_calls(CUpti_SubscriberHandle subscriber) {
 }
 
 static CUptiResult subscribe(void) {
-    static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                               CUPTI_ACTIVITY_KIND_MEMCPY,
-                                               CUPTI_ACTIVITY_KIND_MEMSET};
+    static const CUpti_ActivityKind kinds[] = {
+        CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
+        CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
     CUpti_SubscriberHandle subscriber;
     CUptiResult result = cupti.cuptiSubscribe(&subscriber, on_call, NULL);
     if (result != CUPTI_SUCCESS)

@@ -64,6 +64,12 @@ static inline int call(be_function *function, void *object) {
                : ((lock_fn *)function)(object);
 }
 
+/* Trying a robust mutex that cannot be recovered leaves it locked, which locking it does not. */
+static inline bool is_robust(const pthread_mutex_t *mutex) {
+    enum { GLIBC_ROBUST_BIT = 16 };
+    return mutex->__data.__kind & GLIBC_ROBUST_BIT;
+}
+
 /* glibc sets a plain mutex to 2 when a thread sleeps on it. */
 static inline bool has_waiters(void *mutex) {
     return __atomic_load_n(&((pthread_mutex_t *)mutex)->__data.__lock, __ATOMIC_RELAXED) == 2;
@@ -71,11 +77,11 @@ static inline bool has_waiters(void *mutex) {
 
 /* NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name) */
 
-#define LOCK(name, type, try, taken)                                                               \
+#define LOCK(name, type, try, taken, triable)                                                      \
     BE_EXPORT int name(type *object) {                                                             \
-        if (!be_auditing())                                                                        \
+        if (!be_auditing() || !(triable))                                                          \
             return BE_NEXT(name)(object);                                                          \
-        const int result = call((be_function *)try, (void *)object);                               \
+        const int result = call(be_next(BE_NEXT_##try), (void *)object);                           \
         return result != taken ? result                                                            \
                                : wait_for(be_next(BE_NEXT_##name), (void *)object, BE_CALLER);     \
     }
@@ -87,11 +93,11 @@ static inline bool has_waiters(void *mutex) {
                                                                  : call(unlock, object);           \
     }
 
-LOCK(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock, EBUSY)
-LOCK(pthread_rwlock_rdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, EBUSY)
-LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, EBUSY)
-LOCK(pthread_spin_lock, pthread_spinlock_t, pthread_spin_trylock, EBUSY)
-LOCK(mtx_lock, mtx_t, mtx_trylock, thrd_busy)
+LOCK(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock, EBUSY, !is_robust(object))
+LOCK(pthread_rwlock_rdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, EBUSY, true)
+LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, EBUSY, true)
+LOCK(pthread_spin_lock, pthread_spinlock_t, pthread_spin_trylock, EBUSY, true)
+LOCK(mtx_lock, mtx_t, mtx_trylock, thrd_busy, true)
 UNLOCK(pthread_mutex_unlock, pthread_mutex_t)
 UNLOCK(mtx_unlock, mtx_t)
 

@@ -7,10 +7,12 @@
 // clang-format off
 #define BE_NEXT_FUNCTIONS(X)                                                                       \
     X(malloc) X(calloc) X(realloc) X(aligned_alloc) X(posix_memalign) X(memalign)                  \
-    X(mmap) X(mmap64) X(dlclose) X(_exit)                                                          \
+    X(mmap) X(mmap64) X(dlclose) X(_exit) X(quick_exit)                                            \
     X(pthread_create) X(pthread_join) X(thrd_create) X(thrd_join)                                  \
     X(pthread_mutex_lock) X(pthread_mutex_unlock) X(mtx_lock) X(mtx_unlock) X(pthread_spin_lock)   \
     X(pthread_rwlock_rdlock) X(pthread_rwlock_wrlock)                                              \
+    X(pthread_mutex_trylock) X(mtx_trylock) X(pthread_spin_trylock)                                \
+    X(pthread_rwlock_tryrdlock) X(pthread_rwlock_trywrlock)                                        \
     X(pthread_cond_wait) X(pthread_cond_timedwait) X(pthread_cond_clockwait)                       \
     X(pthread_cond_signal) X(pthread_cond_broadcast)                                               \
     X(cnd_wait) X(cnd_timedwait) X(cnd_signal) X(cnd_broadcast)                                    \

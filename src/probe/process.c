@@ -36,10 +36,20 @@ static void begin_process(void) {
     getrusage(RUSAGE_SELF, &inherited);
     if (!be_probe.process)
         return;
-    *be_probe.process =
-        (be_probe_process){.pid = getpid(), .parent = getppid(), .begin = be_ticks()};
+    *be_probe.process = (be_probe_process){
+        .pid = getpid(), .parent = getppid(), .main_handle = pthread_self(), .begin = be_ticks()};
     strncpy(be_probe.process->name, program_invocation_short_name,
             sizeof be_probe.process->name - 1);
+}
+
+static void note_fork(void) {
+    if (be_probe.process)
+        be_probe.process->forked = true;
+}
+
+static void begin_child(void) {
+    begin_process();
+    note_fork();
 }
 
 __attribute__((constructor)) void be_probe_start(void) {
@@ -54,7 +64,7 @@ __attribute__((constructor)) void be_probe_start(void) {
     close(file);
     if (table != MAP_FAILED) {
         be_probe.table = table;
-        pthread_atfork(NULL, NULL, begin_process);
+        pthread_atfork(NULL, note_fork, begin_child);
         begin_process();
     }
     errno = program_errno;
@@ -71,7 +81,7 @@ void be_note_usage(void) {
     be_probe.process->user_ns = ns_between(inherited.ru_utime, usage.ru_utime);
     be_probe.process->system_ns = ns_between(inherited.ru_stime, usage.ru_stime);
     be_probe.process->faults = (uint64_t)(usage.ru_minflt - inherited.ru_minflt);
-    be_probe.process->peak_pages = (uint64_t)(usage.ru_maxrss * 1024 / getpagesize());
+    be_probe.process->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
 }
 
 uint32_t be_generation(void) {

@@ -56,8 +56,10 @@ typedef struct be_thread_time {
 typedef struct be_probe_process {
     int32_t pid, parent;
     char name[32];
-    uint64_t begin, end; /* the end is 0 if it was killed, or replaced by exec */
-    uint64_t user_ns, system_ns, faults, peak_pages;
+    bool forked;          /* it is a fork's parent or child, so some of its faults copy pages */
+    uint64_t main_handle; /* its main thread's, as a site has it */
+    uint64_t begin, end;  /* the end is 0 if it was killed, or replaced by exec */
+    uint64_t user_ns, system_ns, faults, peak_bytes;
     uint64_t delays[BE_DELAYS]; /* how much sooner it would have ended without each */
     be_thread_time main_thread;
     uint64_t cuda_begin, cuda_end; /* the second is 0 unless all the GPU's records have come */

@@ -223,4 +223,14 @@ BE_EXPORT void _exit(int status) {
     __builtin_unreachable();
 }
 
+BE_EXPORT void _Exit(int status) {
+    _exit(status);
+}
+
+BE_EXPORT void quick_exit(int status) {
+    end_process();
+    BE_NEXT(quick_exit)(status);
+    __builtin_unreachable();
+}
+
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

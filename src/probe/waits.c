@@ -38,14 +38,14 @@ static call begin_wait(const void *object, const void *group, const void *caller
     return (call){signals_of(object), site, be_ticks()};
 }
 
-/* One that has timed out was waiting for nobody. */
+/* One that has timed out, or that another process has woken, is sleep like any other. */
 static int end_wait(call wait, int result, bool woken) {
     if (!wait.signals)
         return result;
     const uint64_t end = be_ticks();
     wait.signals->waiting--;
-    be_self.blocked += be_since(wait.begin, end);
     if (woken && be_get(&wait.signals->meeting.real) >= wait.begin) {
+        be_self.blocked += be_since(wait.begin, end);
         be_add(&wait.site->calls, 1);
         be_add(&wait.site->overhead, be_go_on(&wait.signals->meeting, BE_WAIT, wait.begin, end));
     }

@@ -12,11 +12,17 @@ be_text be_place_text(const json_t *place) {
                           *module && *address ? "+" : "", *module ? address : "");
 }
 
+/* Without its parameters. A lambda's name is "operator()". */
+static size_t name_length(const char *function) {
+    const size_t length = strcspn(function + 1, "(") + 1;
+    return length + (length >= 8 && strncmp(function + length - 8, "operator()", 10) == 0 ? 2 : 0);
+}
+
 be_text be_place_in_function(const json_t *place) {
     const char *function = be_json_string_at(place, "function");
     be_text text = be_place_text(place);
     if (*function)
-        be_text_add(&text, " in %.*s", (int)BE_MIN(strcspn(function + 1, "(") + 1, 60), function);
+        be_text_add(&text, " in %.*s", (int)BE_MIN(name_length(function), 60), function);
     return text;
 }
 

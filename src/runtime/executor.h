@@ -116,6 +116,12 @@ static inline bool be_config_locks(const be_config *config) {
     return be_config_has(config, BE_TAKES_STREAMS) && be_memory_of(config) == BE_MEMORY_LOCKED;
 }
 
+/* How many worker numbers its ranges can have. Streams come first, and then threads beside them. */
+static inline unsigned be_config_workers(const be_config *config) {
+    return be_config_has(config, BE_ON_BOTH) ? config->streams + config->threads
+                                             : BE_MAX(config->threads, config->streams);
+}
+
 /* The most threads that it gets unless a count is asked for. */
 static inline unsigned be_usual_width(const be_executor *executor, unsigned usable_cpus) {
     const unsigned asked = executor->usual_threads ? executor->usual_threads() : 0;

@@ -1,6 +1,7 @@
 #include "runtime/passes.h"
 
 #include "base/clock.h"
+#include "runtime/hand_over.h"
 #include "runtime/stamps.h"
 
 #include <stdlib.h>
@@ -15,7 +16,9 @@ typedef struct pass_context {
 
 static void run_parts(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     const pass_context *self = context;
+    be_taken_over(&self->plan);
     be_run_parts(self->plan, self->pass, begin, end, worker);
+    be_handing_over(&self->pass);
 }
 
 static void stamp_parts(void *context, uint64_t begin, uint64_t end, unsigned worker) {
@@ -39,8 +42,11 @@ be_status be_passes_open(be_plan *plan, bool finely, be_error *error) {
 be_status be_passes_run(be_plan *plan, be_error *error) {
     (void)error;
     pass_context *contexts = plan->state;
-    for (unsigned pass = 0; pass < plan->storage->workload->passes; pass++)
+    for (unsigned pass = 0; pass < plan->storage->workload->passes; pass++) {
+        be_handing_over(&contexts[pass].plan);
         plan->executor->fork_join(plan, pass, run_parts, &contexts[pass]);
+        be_taken_over(&contexts[pass].pass);
+    }
     be_merge_parts(plan, plan->partials, plan->split.parts);
     return BE_OK;
 }

@@ -20,7 +20,7 @@ static void close_attempt(own_plan *own) {
 static be_status attempt(own_plan *own, uint64_t size, const be_config *config, be_error *error) {
     be_storage *storage = &own->storage;
     close_attempt(own);
-    own->problem.workers = BE_MAX(config->threads, config->streams);
+    own->problem.workers = be_config_workers(config);
     BE_TRY(be_storage_lay_out(storage, &own->rig, &own->problem, size, error));
     if (storage->job.size != size)
         return BE_FAIL(error, BE_INVALID, "%s rounds a size of %llu to %llu; ask for that",

@@ -229,6 +229,36 @@ C
     holds '.threads_created == 8'
 }
 
+test_special_mutexes_and_threadsanitizer_see_no_difference() {
+    cat >app.c <<'C'
+#include <pthread.h>
+#include <stdio.h>
+static pthread_mutex_t plain = PTHREAD_MUTEX_INITIALIZER, robust;
+static int count;
+static void *add(void *unused) {
+    for (int i = 0; i < 1000; i++) pthread_mutex_lock(&plain), count++, pthread_mutex_unlock(&plain);
+    return NULL;
+}
+static void *die(void *unused) { return pthread_mutex_lock(&robust), NULL; }
+int main(int argc, char **argv) {
+    pthread_t thread;
+    pthread_mutexattr_t kind;
+    pthread_create(&thread, NULL, add, NULL), add(NULL), pthread_join(thread, NULL);
+    if (argc == 1) return count != 2000;
+    pthread_mutexattr_init(&kind), pthread_mutexattr_setrobust(&kind, PTHREAD_MUTEX_ROBUST), pthread_mutex_init(&robust, &kind);
+    pthread_create(&thread, NULL, die, NULL), pthread_join(thread, NULL);
+    printf("%d", pthread_mutex_lock(&robust)), pthread_mutex_unlock(&robust);
+    for (int i = 0; i < 3; i++) printf(" %d", pthread_mutex_lock(&robust));
+}
+C
+    cc -pthread app.c -o app
+    unchanged timeout 10 ./app robust
+    for compiler in gcc clang; do
+        { $compiler -fsanitize=thread app.c -o app && setarch -R ./app; } || continue
+        unchanged setarch -R ./app
+    done
+}
+
 test_a_recursive_program_cannot_fill_the_table() {
     cat >app.c <<'C'
 #include <pthread.h>

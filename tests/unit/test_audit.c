@@ -43,6 +43,7 @@ static int set_up(void **state) {
                                            .fault_ns = 1e3,
                                            .fault_bytes = 4096,
                                            .driver_ns = 100e6,
+                                           .exit_ns = 70e6,
                                            .copy_ns_per_byte = 0.02,
                                            .pin_ns_per_byte = 0.5}};
     add_process(m, 0, RUN);
@@ -208,7 +209,7 @@ static void faults_that_no_line_explains_are_a_cost_of_their_own(void **state) {
     made_up *m = *state;
     add_site(m, BE_PAGE_FAULTS, 3, 1, 100)->slow_bytes = 409600000;
     be_probe_process *process = m->table->processes;
-    process->faults = 150000, process->peak_pages = 10000, process->system_ns = 400000000;
+    process->faults = 150000, process->peak_bytes = 40960000, process->system_ns = 400000000;
     analyse(m);
     expect_cost(m, 3, 100, 100);
     expect_cost(m, 0, 40, 40);
@@ -217,9 +218,49 @@ static void faults_that_no_line_explains_are_a_cost_of_their_own(void **state) {
 static void memory_that_is_never_touched_costs_nothing(void **state) {
     made_up *m = *state;
     add_site(m, BE_PAGE_FAULTS, 3, 1, 100)->slow_bytes = 4096000000;
-    m->table->processes->faults = 300, m->table->processes->system_ns = 900000000;
+    m->table->processes->peak_bytes = 409600000;
+    m->table->processes->faults = 100300, m->table->processes->system_ns = 900000000;
     analyse(m);
     expect_cost(m, 3, 0.3, 0.3);
+}
+
+static void faults_after_a_fork_are_not_taken_for_memory_that_was_given_back(void **state) {
+    made_up *m = *state;
+    be_probe_process *process = m->table->processes;
+    process->faults = 300000, process->system_ns = 400000000, process->forked = true;
+    analyse(m);
+    assert_int_equal(json_array_size(json_object_get(m->audit, "costs")), 0);
+}
+
+/* A parent computes throughout. One child has a lock, and another uses CUDA and ends early. */
+static void nothing_is_promised_for_what_a_busy_main_thread_leaves_aside(void **state) {
+    made_up *m = *state;
+    be_probe_process *parent = m->table->processes, *child;
+    parent->main_thread.life_ns = parent->main_thread.cpu_ns = 1000000000;
+    parent->main_handle = 1, parent->faults = 200000, parent->system_ns = 400000000;
+    for (int thread = 1; thread <= 2; thread++)
+        add_site(m, BE_PAGE_FAULTS, thread, thread, 100)->slow_bytes = 409600000;
+    child = add_process(m, 0, 200000);
+    child->parent = parent->pid, child->delays[BE_LOCK] = 100000;
+    add_site(m, BE_LOCK, 3, 1, 10)->overhead = 100000;
+    child = add_process(m, 0, 300000);
+    child->parent = parent->pid, child->cuda_begin = START + 100000, child->cuda_end = child->end;
+    add_span(m, add_site(m, BE_CUDA_START, 4, 1, 1), BE_CUDA_START, 100000, 20000);
+    analyse(m);
+    expect_cost(m, 1, 100, 100);
+    expect_cost(m, 2, 100, -1);
+    expect_cost(m, 3, 100, -1);
+    expect_cost(m, 4, 100 + 20 + 2 * 70, -1);
+}
+
+static void a_process_that_execs_or_is_killed_is_explained_as_far_as_it_was_seen(void **state) {
+    made_up *m = *state;
+    m->table->processes->end = 0;
+    be_probe_process *second = add_process(m, 500000, 900000);
+    add_site(m, BE_LOCK, 1, 1, 10)->overhead = 100000;
+    second->pid = m->table->processes->pid, second->end = 0;
+    analyse(m);
+    assert_float_equal((be_json_number_at(m->audit, "unexplained_ns") / 1e6), 100, 0.1);
 }
 
 static void use_cuda(made_up *m) {
@@ -337,6 +378,9 @@ int main(void) {
         TEST(only_a_regions_short_calls_are_promised_a_gain),
         TEST(faults_that_no_line_explains_are_a_cost_of_their_own),
         TEST(memory_that_is_never_touched_costs_nothing),
+        TEST(faults_after_a_fork_are_not_taken_for_memory_that_was_given_back),
+        TEST(nothing_is_promised_for_what_a_busy_main_thread_leaves_aside),
+        TEST(a_process_that_execs_or_is_killed_is_explained_as_far_as_it_was_seen),
         TEST(cudas_start_includes_the_driver_and_the_end_of_the_process),
         TEST(a_synchronise_costs_the_time_that_it_leaves_the_gpu_idle),
         TEST(page_locking_pays_only_for_a_buffer_that_is_used_again),

@@ -144,11 +144,11 @@ static bool say_unexplained(be_section *section, const json_t *audit, double cos
     const bool asleep = ns > unexplained_share * wall_ns + loading_ns,
                in_system = wall_ns > 10 * loading_ns && system - costs_ns / wall_ns > system_share;
     if (asleep)
-        be_headline(section,
-                    "%s of the run, %s, is unexplained. That may be input and output, sleep, a "
-                    "static program, "
-                    "or a runtime that calls futex itself",
-                    share_text(ns, audit).text, be_format_ns(ns).text);
+        be_headline(
+            section,
+            "%s of the run, %s, is unexplained. That may be input and output, sleep, a static "
+            "program, one that clears LD_PRELOAD, or a runtime that calls futex itself",
+            share_text(ns, audit).text, be_format_ns(ns).text);
     if (in_system)
         be_headline(section,
                     "%.0f%% of its CPU time is spent in the operating system, and much of that is "
@@ -173,7 +173,7 @@ static void say_verdict(be_section *section, const json_t *audit, const be_measu
         be_headline(section, "many small costs add up to %s of the run; --json lists them",
                     share_text(weight_ns, audit).text);
     const bool blind = say_unexplained(section, audit, costs_ns) || json_array_size(limits);
-    if (little && be_json_number_at(audit, "unexplained_ns") < wall_ns)
+    if (little && be_json_number_at(audit, "unexplained_ns") < (1 - unexplained_share) * wall_ns)
         json_array_insert_new(section->headlines, 0,
                               json_sprintf("%sthe program has little overhead. A run takes %s, and "
                                            "threads, page faults and CUDA add an estimated %s",

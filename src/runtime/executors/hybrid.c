@@ -101,7 +101,7 @@ static void take_part(void *context, uint64_t begin, uint64_t end, unsigned work
         const be_batch batch = draw(job, false, 0, 1);
         if (batch.first == batch.end)
             return;
-        be_run_part(plan, 0, batch.first, worker);
+        be_run_part(plan, 0, batch.first, plan->config.streams + worker);
     }
 }
 

@@ -2,6 +2,7 @@
  * is looked up when a plan opens, so the library links none: it is the program's own if that has
  * one, and otherwise GNU's. It reads OMP_* and GOMP_* settings by itself. */
 #include "base/clock.h"
+#include "runtime/forks.h"
 #include "runtime/machine/placement.h"
 #include "runtime/passes.h"
 
@@ -42,6 +43,7 @@ typedef struct loop {
     be_pool_fn *fn;
     void *context;
     uint64_t count;
+    unsigned threads;
     bool dynamic;
     alignas(BE_LINE_BYTES) atomic_uint_least64_t next;
 } loop;
@@ -68,11 +70,19 @@ static void run_llvm_share(int32_t *thread, int32_t *bound, void *data) {
     run_share(data);
 }
 
+static void run_gnu_team(void *data) {
+    loop *work = data;
+    work->runtime->gnu_parallel(run_share, work, work->threads, 0);
+}
+
+/* After a fork, GNU's runtime waits for ever for the team that the parent had. A region within
+ * another starts threads of its own, so there the loop is put within a region of one thread. */
 static void run_loop(const be_plan *plan, loop *work) {
     static const location here = {.flags = 2, .source = ";unknown;unknown;0;0;;"};
     const team *runtime = plan->team;
     if (!runtime->llvm_fork) {
-        runtime->gnu_parallel(run_share, work, plan->config.threads, 0);
+        be_forks_lost_threads() ? runtime->gnu_parallel(run_gnu_team, work, 1, 0)
+                                : run_gnu_team(work);
         return;
     }
     runtime->llvm_set_threads(&here, runtime->llvm_thread(&here), (int32_t)plan->config.threads);
@@ -85,6 +95,7 @@ static void openmp_fork_join(const be_plan *plan, unsigned pass, be_pool_fn *fn,
                            .fn = fn,
                            .context = context,
                            .count = be_passes_width(plan),
+                           .threads = plan->config.threads,
                            .dynamic = plan->config.chunk != 0});
 }
 
@@ -160,6 +171,8 @@ static be_status openmp_open(be_plan *plan, be_error *error) {
         return BE_NO_MEMORY(error);
     BE_TRY(check_runtime(runtime, plan->config.threads, error));
     plan->runtime = runtime->name.text;
+    if (!runtime->llvm_fork && be_forks_lost_threads())
+        be_text_add(&runtime->name, ", which starts threads for each call after a fork");
     const int64_t start_ns = be_now_ns();
     openmp_fork_join(plan, 0, count_team, runtime);
     plan->one_off.ns[BE_PHASE_CREATE] = be_since_ns(start_ns);
@@ -188,7 +201,8 @@ static void openmp_enter(be_plan *plan) {
 /* GNU's runtime ends its threads, and LLVM's puts them to sleep. */
 static void openmp_leave(be_plan *plan) {
     const team *runtime = plan->team;
-    runtime->pause(PAUSE_SOFT);
+    if (runtime->llvm_fork || !be_forks_lost_threads())
+        runtime->pause(PAUSE_SOFT);
     be_mask_set(pthread_self(), &runtime->caller_mask);
 }
 

@@ -13,6 +13,7 @@ typedef struct team {
     const be_tbb_module *module;
     void *arena;
     be_text name;
+    bool cancelled;
 } team;
 
 /* Beside the file that holds this code, in the lib folder next to that, or where the loader looks.
@@ -61,8 +62,18 @@ static be_status tbb_open(be_plan *plan, be_error *error) {
 
 static void tbb_fork_join(const be_plan *plan, unsigned pass, be_pool_fn *fn, void *context) {
     (void)pass;
-    const team *self = plan->team;
-    self->module->run(self->arena, be_passes_width(plan), plan->config.chunk != 0, fn, context);
+    team *self = plan->team;
+    self->cancelled = self->cancelled || !self->module->run(self->arena, be_passes_width(plan),
+                                                            plan->config.chunk != 0, fn, context);
+}
+
+static be_status tbb_run(be_plan *plan, be_error *error) {
+    team *self = plan->team;
+    self->cancelled = false;
+    BE_TRY(be_passes_run(plan, error));
+    return self->cancelled ? BE_FAIL(error, BE_FAILED,
+                                     "a range cancelled oneTBB's context, so others were skipped")
+                           : BE_OK;
 }
 
 static void check_in(void *context, uint64_t begin, uint64_t end, unsigned worker) {
@@ -91,7 +102,7 @@ const be_executor be_executor_tbb = {
     .traits = BE_TAKES_THREADS | BE_TAKES_CHUNK | BE_FOREIGN_THREADS | BE_WIDEST_ONLY,
     .admit = tbb_admit,
     .open = tbb_open,
-    .run = be_passes_run,
+    .run = tbb_run,
     .time_phases = be_passes_time,
     .fork_join = tbb_fork_join,
     .enter = tbb_enter,

@@ -5,8 +5,8 @@
 #include "runtime/loop/learner.h"
 #include "runtime/pool/pool.h"
 
+#include <breakeven/loop.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
 /* Two to each doubling. */
 enum { BE_SIZE_CLASSES = 128 };
@@ -18,10 +18,9 @@ static inline unsigned be_size_class(uint64_t count) {
 
 typedef struct be_class {
     /* Guards the learner and the saving. Nobody waits for it: a call that finds it taken goes
-     * unseen.
-     */
-    atomic_bool locked;
-    be_learner learner;
+     * unseen. It holds 1 + be_forks, so that a child can tell that the holder is gone. */
+    atomic_uint lock;
+    be_learner learner; /* its `threads` is 0 until it has been started */
     double saved_ns;
     be_pool_site pool_site;
 } be_class;
@@ -32,21 +31,16 @@ typedef struct be_site {
     atomic_ushort choices[BE_SIZE_CLASSES];
     bool counts; /* its calls, for the report */
     char name[65];
-    struct be_site *next;
+    struct be_site *previous, *next;
     atomic_uint_least64_t calls;
-    be_class classes[BE_SIZE_CLASSES];
+    _Atomic(be_class *) classes[BE_SIZE_CLASSES]; /* each is made at its first call */
 } be_site;
 
-static inline bool be_class_lock(be_class *class) {
-    /* Acquire and release: the learner passes from one thread to the next. */
-    return !atomic_exchange_explicit(&class->locked, true, memory_order_acquire);
-}
+/* Both are made when they are first needed, and are NULL without memory. */
+be_site *be_site_of(be_loop *loop);
+be_class *be_class_of(be_site *site, unsigned size_class);
 
-static inline void be_class_unlock(be_class *class) {
-    atomic_store_explicit(&class->locked, false, memory_order_release);
-}
-
-/* One line of BREAKEVEN_REPORT. */
-void be_site_report(be_site *site, FILE *out);
+bool be_class_lock(be_class *class);
+void be_class_unlock(be_class *class);
 
 #endif

@@ -3,7 +3,9 @@
 #include "base/base.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 bool be_mask_get(pthread_t thread, be_mask *mask) {
     return pthread_getaffinity_np(thread, sizeof *mask, mask->sets) == 0;
@@ -11,6 +13,13 @@ bool be_mask_get(pthread_t thread, be_mask *mask) {
 
 bool be_mask_set(pthread_t thread, const be_mask *mask) {
     return pthread_setaffinity_np(thread, sizeof *mask, mask->sets) == 0;
+}
+
+bool be_mask_of_main(be_mask *mask) {
+    const int program_errno = errno;
+    const bool found = sched_getaffinity(getpid(), sizeof *mask, mask->sets) == 0;
+    errno = program_errno;
+    return found;
 }
 
 unsigned be_mask_count(const be_mask *mask) {
@@ -49,11 +58,15 @@ static void widen_to_places(void *runtime, be_mask *mask) {
         *mask = all;
 }
 
+bool be_openmp_binds(void) {
+    return getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY") ||
+           getenv("KMP_AFFINITY");
+}
+
 bool be_mask_allowed(be_mask *mask) {
     if (!be_mask_get(pthread_self(), mask))
         return false;
-    if (!getenv("OMP_PROC_BIND") && !getenv("OMP_PLACES") && !getenv("GOMP_CPU_AFFINITY") &&
-        !getenv("KMP_AFFINITY"))
+    if (!be_openmp_binds())
         return true;
     /* GNU's binds as it is loaded, also where only another library links it. */
     void *gnu = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);

@@ -51,6 +51,7 @@ static inline void run_share(const be_pool_job *job, atomic_uint_least64_t *next
 
 bool be_pool_serve(be_pool *pool, uint64_t ticket, unsigned worker, be_thread_environment *own,
                    int64_t *spin_ns) {
+    be_taken_over(&pool->job);
     const be_pool_job job = pool->job;
     *spin_ns = job.spin_ns;
     be_thread_environment_adopt(own, &pool->environment);

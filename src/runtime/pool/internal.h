@@ -2,6 +2,8 @@
 #ifndef BE_RUNTIME_POOL_INTERNAL_H
 #define BE_RUNTIME_POOL_INTERNAL_H
 
+#include "runtime/forks.h"
+#include "runtime/machine/machine.h"
 #include "runtime/machine/placement.h"
 #include "runtime/pool/cpu_contention.h"
 #include "runtime/pool/gap_predictor.h"
@@ -85,7 +87,8 @@ typedef struct be_worker {
     atomic_bool contended; /* another program is using its CPU */
     atomic_int cpu;        /* 1 + the CPU on which it last spun for long; 0: none yet */
     unsigned index;
-    int home_cpu; /* that it was placed on; negative if it is never moved */
+    int home_cpu;       /* that it was placed on; negative if it is never moved */
+    unsigned bound_cpu; /* that it was last moved to */
     be_pool *pool;
     pthread_t thread;
 } be_worker;
@@ -112,7 +115,8 @@ struct be_pool {
     uint64_t widest_call; /* the last shared call that was as wide as hints.width */
     bool dealt;           /* some workers' shares are not those of their own numbers */
     int seen_cpu;         /* that the caller was last found on */
-    bool pinned, binds_caller, entered;
+    bool binds_caller;
+    atomic_bool pinned, entered; /* the second changes only under the lists' lock */
     unsigned caller_cpu;
     unsigned displaced; /* the worker that has left seen_cpu to the caller; 0: none */
     int64_t moved_ns, reviewed_ns, rehomed_ns;
@@ -146,9 +150,18 @@ struct be_pool {
 _Static_assert(offsetof(be_pool, job) + sizeof(be_pool_job) <= 64,
                "a job must arrive in the line that announces it");
 
-/* How many times this process and its ancestors have been forked off. It is written only in a new
- * child, which has one thread. */
-extern unsigned be_forks __attribute__((visibility("hidden")));
+/* With its workers and its list of spare CPUs. */
+#define BE_POOL_BYTES(threads, cpus)                                                               \
+    (sizeof(be_pool) + (threads) * sizeof(be_worker) +                                             \
+     ((cpus) * sizeof(unsigned) / BE_LINE_BYTES + 1) * BE_LINE_BYTES)
+
+/* pool.c, for the loop, whose pool is static. */
+
+/* Starts options->threads in this memory, on these CPUs unless they are NULL. */
+be_status be_pool_start(be_pool *pool, const be_machine *machine, const be_pool_options *options,
+                        const be_mask *cpus, be_error *error);
+/* Ends the workers, unless a call is in progress. Later calls then find the pool busy. */
+void be_pool_retire(be_pool *pool);
 
 /* dispatch.c */
 
@@ -197,8 +210,5 @@ void be_pool_make_way(be_pool *pool, int cpu);
 void be_pool_review(be_pool *pool, int64_t now_ns);
 void be_pool_bind_caller(be_pool *pool);
 void be_pool_unbind_caller(be_pool *pool);
-/* Around a fork, which must not find the list of entered pools half changed. */
-void be_entered_lock(void);
-void be_entered_unlock(void);
 
 #endif

@@ -86,6 +86,7 @@ static inline __attribute__((always_inline)) void drain(be_hand *hand, unsigned 
     if (got.begin == got.end)
         return;
     be_step();
+    be_taken_over(&hand->pool->job);
     const layout cuts = layout_of(hand, share);
     if (hand->environment)
         be_thread_environment_adopt(hand->environment, &hand->pool->environment);

@@ -15,14 +15,14 @@ static const int64_t rehoming_ns = 300000000;
 /* The pools that are entered, the latest first. A thread's own mask is kept in each of its pools,
  * so that they can be left in any order. */
 static be_pool *entered;
-static pthread_mutex_t entered_lock = PTHREAD_MUTEX_INITIALIZER;
 
-void be_entered_lock(void) {
-    pthread_mutex_lock(&entered_lock);
-}
+/* Its destructor has a thread that ends leave its pools. */
+static pthread_key_t ending_key;
+static bool has_key;
 
-void be_entered_unlock(void) {
-    pthread_mutex_unlock(&entered_lock);
+static void note_binding(be_pool *pool, bool bound) {
+    if (!bound)
+        pool->pinned = false;
 }
 
 void be_pool_place(be_pool *pool, const be_topology *topology, be_pin pin) {
@@ -31,20 +31,43 @@ void be_pool_place(be_pool *pool, const be_topology *topology, be_pin pin) {
     unsigned order[topology->cpu_count];
     be_place(topology, pin, order);
     pool->caller_cpu = order[0];
-    pool->binds_caller = pool->pinned = true;
+    pool->binds_caller = true;
+    pool->pinned = true;
     for (unsigned i = 1; i < pool->threads; i++) {
         const bool bound = be_bind(pool->workers[i].thread, order[i % topology->cpu_count]);
         pool->workers[i].home_cpu =
             bound && pool->threads <= topology->cpu_count ? (int)order[i] : -1;
-        pool->pinned &= bound;
+        pool->workers[i].bound_cpu = order[i % topology->cpu_count];
+        note_binding(pool, bound);
     }
     for (unsigned i = pool->threads; i < topology->cpu_count; i++)
         pool->spare_cpus[pool->spare_count++] = order[i];
 }
 
-static void move_worker(be_pool *pool, unsigned index, unsigned cpu) {
-    const be_mask mask = be_mask_only(cpu);
-    pool->pinned &= be_mask_set(pool->workers[index].thread, &mask);
+static bool is_only_on(const be_mask *mask, unsigned cpu) {
+    return be_mask_count(mask) == 1 && be_mask_has(mask, cpu);
+}
+
+/* Someone may have narrowed the whole process since, as `taskset -a` does, and a worker must then
+ * stay where they have put it. That gives all threads one mask. So it has not happened if the
+ * worker is where the pool left it, and another thread has a different mask. */
+static bool may_move(const be_pool *pool, unsigned index, be_mask *mask) {
+    const unsigned cpu = pool->workers[index].bound_cpu, other = index == 1 ? pool->threads - 1 : 1;
+    if (!be_mask_get(pool->workers[index].thread, mask) || !is_only_on(mask, cpu))
+        return false;
+    return (be_mask_get(pthread_self(), mask) && !is_only_on(mask, cpu)) ||
+           (be_mask_get(pool->workers[other].thread, mask) && !is_only_on(mask, cpu)) ||
+           (be_mask_of_main(mask) && !is_only_on(mask, cpu));
+}
+
+static bool move_worker(be_pool *pool, unsigned index, unsigned cpu) {
+    be_mask mask;
+    if (!may_move(pool, index, &mask))
+        return false;
+    mask = be_mask_only(cpu);
+    note_binding(pool, be_mask_set(pool->workers[index].thread, &mask));
+    pool->workers[index].bound_cpu = cpu;
+    return true;
 }
 
 /* The caller's affinity is not the pool's to change, and the scheduler can leave it on a worker's
@@ -56,13 +79,13 @@ void be_pool_make_way(be_pool *pool, int cpu) {
     unsigned host = pool->threads - 1;
     while (host > 0 && pool->workers[host].home_cpu != cpu)
         host--;
-    if (pool->displaced)
-        move_worker(pool, pool->displaced, (unsigned)pool->workers[pool->displaced].home_cpu);
-    if (host)
-        move_worker(pool, host, pool->caller_cpu);
     if (host || pool->displaced)
         pool->moved_ns = now_ns;
-    pool->displaced = host;
+    if (pool->displaced &&
+        move_worker(pool, pool->displaced, (unsigned)pool->workers[pool->displaced].home_cpu))
+        pool->displaced = 0;
+    if (host && !pool->displaced && move_worker(pool, host, pool->caller_cpu))
+        pool->displaced = host;
     pool->seen_cpu = cpu;
 }
 
@@ -76,12 +99,12 @@ static void rehome(be_pool *pool, int64_t now_ns) {
     for (unsigned i = 1; i < pool->threads; i++) {
         be_worker *worker = &pool->workers[i];
         unsigned *spare = &pool->spare_cpus[be_mix((uint64_t)now_ns + i) % pool->spare_count];
-        if (!is_contended(worker) || worker->home_cpu < 0 || (int)*spare == pool->seen_cpu)
+        if (!is_contended(worker) || worker->home_cpu < 0 || (int)*spare == pool->seen_cpu ||
+            !move_worker(pool, i, *spare))
             continue;
         const unsigned cpu = *spare;
         *spare = (unsigned)worker->home_cpu;
         worker->home_cpu = (int)cpu;
-        move_worker(pool, i, cpu);
         pool->displaced = pool->displaced == i ? 0 : pool->displaced;
         pool->rehomed_ns = now_ns;
     }
@@ -120,46 +143,90 @@ static const be_pool *latest_entered_by(pthread_t thread) {
     return pool;
 }
 
-bool be_mask_unentered(pthread_t thread, be_mask *mask) {
-    be_entered_lock();
+static bool find_unentered(pthread_t thread, be_mask *mask) {
     const be_pool *pool = latest_entered_by(thread);
     if (pool)
         *mask = pool->caller_mask;
-    be_entered_unlock();
     return pool || be_mask_get(thread, mask);
 }
 
-void be_pool_bind_caller(be_pool *pool) {
-    if (!pool->binds_caller || pool->entered)
-        return;
-    pool->caller = pthread_self();
-    pool->entered = be_mask_unentered(pool->caller, &pool->caller_mask);
-    be_entered_lock();
-    if (latest_entered_by(pool->caller))
-        be_mask_set(pool->caller, &pool->caller_mask);
-    if (pool->entered) {
-        pool->entered_before = entered;
-        entered = pool;
-    }
-    be_entered_unlock();
-    pool->pinned &= pool->entered && be_bind(pool->caller, pool->caller_cpu);
+bool be_mask_unentered(pthread_t thread, be_mask *mask) {
+    be_lists_lock();
+    const bool found = find_unentered(thread, mask);
+    be_lists_unlock();
+    return found;
 }
 
-/* In a forked child, the thread that entered is there only if it is the one that forked. */
+/* Takes pools off the list: those of this thread, or else those of all the others. */
+static void forget_entered(bool own) {
+    for (be_pool **link = &entered; *link;) {
+        be_pool *pool = *link;
+        if ((pthread_equal(pool->caller, pthread_self()) != 0) == own) {
+            *link = pool->entered_before;
+            pool->entered = false;
+        } else {
+            link = &pool->entered_before;
+        }
+    }
+}
+
+static void end_thread(void *unused) {
+    (void)unused;
+    be_lists_lock();
+    forget_entered(true);
+    be_lists_unlock();
+}
+
+static void forget_lost_threads(void) {
+    forget_entered(false);
+}
+
+__attribute__((constructor(BE_USERS_OF_FORKS_PRIORITY))) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, forget_lost_threads);
+}
+
+__attribute__((destructor(BE_USERS_OF_FORKS_PRIORITY))) static void unload(void) {
+    be_lists_lock();
+    if (has_key)
+        pthread_key_delete(ending_key);
+    has_key = false;
+    be_lists_unlock();
+}
+
+static bool enter(be_pool *pool) {
+    has_key = has_key || pthread_key_create(&ending_key, end_thread) == 0;
+    pool->caller = pthread_self();
+    if (!has_key || pthread_setspecific(ending_key, &entered) != 0 ||
+        !find_unentered(pool->caller, &pool->caller_mask))
+        return false;
+    if (latest_entered_by(pool->caller))
+        be_mask_set(pool->caller, &pool->caller_mask);
+    pool->entered_before = entered;
+    entered = pool;
+    pool->entered = true;
+    return be_bind(pool->caller, pool->caller_cpu);
+}
+
+void be_pool_bind_caller(be_pool *pool) {
+    be_lists_lock();
+    if (pool->binds_caller && !pool->entered)
+        note_binding(pool, enter(pool));
+    be_lists_unlock();
+}
+
+/* The thread that entered is alive while its pool is on the list. */
 void be_pool_unbind_caller(be_pool *pool) {
-    if (!pool->entered)
-        return;
-    pool->entered = false;
-    be_entered_lock();
+    be_lists_lock();
     be_pool **link = &entered;
-    while (*link != pool)
+    while (*link && *link != pool)
         link = &(*link)->entered_before;
-    *link = pool->entered_before;
-    const be_pool *other = latest_entered_by(pool->caller);
-    if (pool->forks == be_forks || pthread_equal(pool->caller, pthread_self())) {
+    if (*link) {
+        *link = pool->entered_before;
+        pool->entered = false;
+        const be_pool *other = latest_entered_by(pool->caller);
         be_mask_set(pool->caller, &pool->caller_mask);
         if (other)
             be_bind(pool->caller, other->caller_cpu);
     }
-    be_entered_unlock();
+    be_lists_unlock();
 }

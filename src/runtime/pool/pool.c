@@ -3,8 +3,8 @@
 
 #include "base/clock.h"
 #include "runtime/pool/steps.h"
+#include "runtime/pool/thread.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,77 +15,21 @@ static const int64_t longest_spin_ns = INT64_MAX / 2;
 
 /* Until it has been measured. */
 static const int64_t usual_waking_ns = 40000;
-/* For a creator whose own has no limit. Only the pages that are touched take memory. */
-static const size_t largest_stack_bytes = 256 << 20;
-
-unsigned be_forks;
-
-static void note_fork(void) {
-    be_forks++;
-    be_entered_unlock();
-}
-
-static void watch_forks(void) {
-    pthread_atfork(be_entered_lock, be_entered_unlock, note_fork);
-}
 
 void be_pool_nothing(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     (void)context, (void)begin, (void)end, (void)worker;
 }
 
-/* The C library's default is the main thread's limit, but only 2 MiB where there is none. */
-static void match_stack(pthread_attr_t *attributes) {
-    struct rlimit limit = {0};
-    size_t usual = 0, own = 0;
-    pthread_attr_t creator;
-    pthread_attr_getstacksize(attributes, &usual);
-    if (gettid() == getpid()) {
-        getrlimit(RLIMIT_STACK, &limit);
-        own = BE_MIN(limit.rlim_cur, largest_stack_bytes);
-    } else if (pthread_getattr_np(pthread_self(), &creator) == 0) {
-        pthread_attr_getstacksize(&creator, &own);
-        pthread_attr_destroy(&creator);
-    }
-    if (own > usual)
-        pthread_attr_setstacksize(attributes, own);
+static void end_workers(be_pool *pool) {
+    be_pool_fork_join(pool, pool->threads, &(be_pool_job){.fn = NULL});
+    for (unsigned i = 1; i < pool->threads; i++)
+        pthread_join(pool->workers[i].thread, NULL);
 }
 
-/* Workers block the signals sent to the process, which then reach the program's own threads. */
-static int start_worker(be_worker *worker, const be_mask *allowed) {
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF};
-    for (size_t i = 0; i < BE_COUNT(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    pthread_attr_t attributes;
-    int code = pthread_attr_init(&attributes);
-    if (code == 0) {
-        match_stack(&attributes);
-        code = pthread_create(&worker->thread, &attributes, be_worker_main, worker);
-        pthread_attr_destroy(&attributes);
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (code == 0 && allowed)
-        be_mask_set(worker->thread, allowed);
-    return code;
-}
-
-be_status be_pool_create_on(const be_machine *machine, const be_pool_options *options,
-                            be_pool **created, be_error *error) {
-    *created = NULL;
-    const unsigned threads = options->threads ? options->threads : machine->usable_cpus;
-    if (threads > BE_POOL_MAX_THREADS)
-        return BE_FAIL(error, BE_INVALID, "a pool has at most %d threads, not %u",
-                       BE_POOL_MAX_THREADS, threads);
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
-    const size_t bytes = sizeof(be_pool) + threads * sizeof(be_worker) +
-                         be_round_up(machine->topology.cpu_count * sizeof(unsigned), BE_LINE_BYTES);
-    be_pool *pool = aligned_alloc(BE_LINE_BYTES, bytes);
-    if (!pool)
-        return BE_NO_MEMORY(error);
-    memset(pool, 0, bytes);
+be_status be_pool_start(be_pool *pool, const be_machine *machine, const be_pool_options *options,
+                        const be_mask *cpus, be_error *error) {
+    const unsigned threads = options->threads;
+    memset(pool, 0, BE_POOL_BYTES(threads, machine->topology.cpu_count));
     pool->usable_cpus = machine->usable_cpus;
     pool->waking_call = BE_NO_CALL;
     pool->seen_cpu = -1;
@@ -94,26 +38,49 @@ be_status be_pool_create_on(const be_machine *machine, const be_pool_options *op
     atomic_init(&pool->waking_ns, usual_waking_ns);
     pool->spin_ns =
         options->spin_ns < 0 ? default_spin_ns : BE_MIN(options->spin_ns, longest_spin_ns);
-    be_mask own, allowed;
-    const bool wider = be_mask_get(pthread_self(), &own) && be_mask_allowed(&allowed) &&
-                       be_mask_count(&allowed) > be_mask_count(&own);
     for (pool->threads = 1; pool->threads < threads; pool->threads++) {
         be_worker *worker = &pool->workers[pool->threads];
         worker->pool = pool;
         worker->index = pool->threads;
         atomic_init(&worker->share, worker->index);
         worker->home_cpu = -1;
-        const int code = start_worker(worker, wider ? &allowed : NULL);
+        const int code = be_thread_start(&worker->thread, cpus, be_worker_main, worker);
         if (code != 0) {
-            const unsigned failed = pool->threads + 1;
-            be_pool_destroy(pool);
-            return BE_FAIL(error, BE_FAILED, "cannot create thread %u of %u: %s", failed, threads,
-                           strerror(code));
+            end_workers(pool);
+            return BE_FAIL(error, BE_FAILED, "cannot create thread %u of %u: %s", pool->threads + 1,
+                           threads, strerror(code));
         }
     }
     be_pool_place(pool, &machine->topology, options->pin);
-    *created = pool;
     return BE_OK;
+}
+
+void be_pool_retire(be_pool *pool) {
+    if (pool && be_pool_acquire(pool))
+        end_workers(pool);
+}
+
+be_status be_pool_create_on(const be_machine *machine, const be_pool_options *options,
+                            be_pool **created, be_error *error) {
+    be_pool_options full = *options;
+    *created = NULL;
+    full.threads = full.threads ? full.threads : machine->usable_cpus;
+    if (full.threads > BE_POOL_MAX_THREADS)
+        return BE_FAIL(error, BE_INVALID, "a pool has at most %d threads, not %u",
+                       BE_POOL_MAX_THREADS, full.threads);
+    be_pool *pool =
+        aligned_alloc(BE_LINE_BYTES, BE_POOL_BYTES(full.threads, machine->topology.cpu_count));
+    if (!pool)
+        return BE_NO_MEMORY(error);
+    be_mask own, allowed;
+    const bool wider = be_mask_get(pthread_self(), &own) && be_mask_allowed(&allowed) &&
+                       be_mask_count(&allowed) > be_mask_count(&own);
+    const be_status status = be_pool_start(pool, machine, &full, wider ? &allowed : NULL, error);
+    if (status == BE_OK)
+        *created = pool;
+    else
+        free(pool);
+    return status;
 }
 
 be_status be_pool_create(const be_pool_options *options, be_pool **pool, be_error *error) {
@@ -175,11 +142,8 @@ void be_pool_leave(be_pool *pool) {
 void be_pool_destroy(be_pool *pool) {
     if (!pool)
         return;
-    if (pool->forks == be_forks) {
-        be_pool_fork_join(pool, pool->threads, &(be_pool_job){.fn = NULL});
-        for (unsigned i = 1; i < pool->threads; i++)
-            pthread_join(pool->workers[i].thread, NULL);
-    }
+    if (pool->forks == be_forks)
+        end_workers(pool);
     be_pool_unbind_caller(pool);
     free(pool);
 }

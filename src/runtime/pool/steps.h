@@ -7,6 +7,7 @@
 #ifndef BE_RUNTIME_POOL_STEPS_H
 #define BE_RUNTIME_POOL_STEPS_H
 
+#include "runtime/hand_over.h"
 #include "runtime/pool/internal.h"
 #include "runtime/pool/wait.h"
 
@@ -16,6 +17,7 @@ static inline bool be_pool_acquire(be_pool *pool) {
     if (pool->forks != be_forks ||
         atomic_exchange_explicit(&pool->busy, true, memory_order_acquire))
         return false;
+    be_taken_over(&pool->busy);
     const int cpu = sched_getcpu();
     if (cpu != pool->seen_cpu)
         be_pool_make_way(pool, cpu);
@@ -24,6 +26,8 @@ static inline bool be_pool_acquire(be_pool *pool) {
 
 /* For the cleanup attribute, so that it also runs when a range throws. */
 static inline void be_pool_release(be_pool *const *pool) {
+    be_taken_over(&(*pool)->done_event);
+    be_handing_over(&(*pool)->busy);
     atomic_store_explicit(&(*pool)->busy, false, memory_order_release);
 }
 
@@ -33,6 +37,7 @@ static inline uint64_t be_pool_post(be_pool *pool, unsigned low_bits, const be_p
     be_thread_environment_take(&pool->environment);
     be_step();
     pool->job = *job;
+    be_handing_over(&pool->job);
     be_step();
     /* This publishes the job, and is the caller's first step of the handshake. */
     atomic_store(&pool->ticket, ticket);
@@ -42,6 +47,7 @@ static inline uint64_t be_pool_post(be_pool *pool, unsigned low_bits, const be_p
 
 /* Tells the caller what a worker has finished. The store also releases what its ranges wrote. */
 static inline void be_pool_report(be_pool *pool, unsigned worker, uint64_t finished) {
+    be_handing_over(&pool->done_event);
     be_step();
     atomic_store(&pool->workers[worker].finished, finished);
     be_step();

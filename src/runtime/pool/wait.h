@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <stdatomic.h>
@@ -48,8 +49,10 @@ static inline void be_futex_wait(atomic_uint *word, unsigned seen, unsigned bits
                                  int64_t until_ns) {
     const struct timespec until = {.tv_sec = until_ns / 1000000000,
                                    .tv_nsec = until_ns % 1000000000};
+    const int program_errno = errno;
     syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, seen,
             until_ns == BE_FOR_EVER ? NULL : &until, NULL, bits);
+    errno = program_errno;
 }
 
 /* Moves *word on, and with one system call wakes every sleeper that shares one of the bits. */

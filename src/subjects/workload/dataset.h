@@ -41,7 +41,7 @@ static inline be_dataset *be_dataset_of(const be_plan *plan) {
 /* Moves a size to the one that the workload would make of it. */
 be_status be_round_size(const be_problem *problem, uint64_t *size, be_error *error);
 
-/* Allocates nothing. No plan on it may have more threads or streams than `workers`. */
+/* Allocates nothing. No plan on it may have more be_config_workers than `workers`. */
 be_status be_dataset_lay_out(be_dataset *data, be_rig *rig, const be_problem *problem,
                              uint64_t size, unsigned workers, be_error *error);
 

@@ -49,10 +49,10 @@ static be_status lay_out(const be_bench *bench, be_rig *rig, const be_problem *p
                          be_error *error) {
     unsigned workers = bench->rig->machine.usable_cpus;
     for (const be_config *config = configs->at; config < configs->at + configs->count; config++)
-        workers = BE_MAX(workers, BE_MAX(config->threads, config->streams));
+        workers = BE_MAX(workers, be_config_workers(config));
     for (size_t i = 0; problem->tuning && i < problem->tuning->count; i++) {
         const be_config *config = &problem->tuning->curves[i].config;
-        workers = BE_MAX(workers, BE_MAX(config->threads, config->streams));
+        workers = BE_MAX(workers, be_config_workers(config));
     }
     const be_status status = be_dataset_lay_out(data, rig, problem, size, workers, error);
     data->has_other_callers = bench->pattern.callers > 0;

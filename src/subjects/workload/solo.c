@@ -5,7 +5,7 @@ be_status be_solo_open(be_solo *solo, be_rig *rig, const be_problem *problem, ui
     const unsigned cpus = rig->machine.usable_cpus;
     solo->plan = (be_plan){0};
     BE_TRY(be_dataset_lay_out(&solo->data, rig, problem, size,
-                              BE_MAX(cpus, BE_MAX(config.threads, config.streams)), error));
+                              BE_MAX(cpus, be_config_workers(&config)), error));
     BE_TRY(be_dataset_open(&solo->data, config.threads > 1 ? config.threads : cpus, config.pin,
                            error));
     BE_TRY(be_drive_open(&solo->plan, &solo->data, &config, error));

@@ -1,0 +1,5 @@
+#include <breakeven/version.h>
+
+const char *be_version(void) {
+    return BE_VERSION;
+}
