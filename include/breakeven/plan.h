@@ -51,17 +51,25 @@ typedef struct be_plan_options {
      * threads then keep to that share of the CPUs, and a tuning must be for so many callers. */
     unsigned callers, caller;
     const char *wait; /* as in be_choice; NULL: "default" */
-    /* "default" (or NULL): the first calls try out graphs, mapped memory and copies made by
-     * kernels, where those are safe. "plain" uses none of them. "graph" replays the whole call, on
-     * any number of streams; "pinned" buffers must then stay page-locked until the plan is
-     * destroyed. With a tuning, "graph" only allows such a pick. */
+    /* "default" (or NULL): the first calls try out mapped memory, and with may_record also graphs,
+     * where those are safe. "plain" uses neither. "graph" replays the whole call, on any number of
+     * streams; "pinned" buffers must then stay page-locked until the plan is destroyed. With a
+     * tuning, "graph" only allows such a pick. */
     const char *launch;
+    /* A call of "gpu-resident" comes after all that you have launched on this cudaStream_t. NULL is
+     * the legacy default stream, which stands for every stream but the non-blocking ones. */
+    void *stream;
+    /* A promise, which saves each such call two of CUDA's: its inputs are already finished. */
+    bool inputs_ready;
+    /* A promise, which launch = "graph" makes too: no other thread calls cudaDeviceSynchronize
+     * during a call. That would fail if the call is recording a graph. */
+    bool may_record;
 } be_plan_options;
 
 #define BE_PLAN_OPTIONS_INIT                                                                       \
     {                                                                                              \
         sizeof(be_plan_options), NULL, 0, 0, NULL, NULL, NULL, BE_PIN_COMPACT, 0, NULL, NULL, 0,   \
-            0, NULL, NULL                                                                          \
+            0, NULL, NULL, NULL, false, false                                                      \
     }
 
 /* Pays the one-off costs: threads, scratch, device memory. options may be NULL. The plan keeps

@@ -89,7 +89,7 @@ void be_pool_for(be_pool *pool, unsigned threads, uint64_t count, uint64_t chunk
  * that CPU. be_pool_leave gives it its own mask back, and returns once every worker has stopped
  * spinning. A thread may enter several pools and leave them in any order. Outside these brackets
  * the pool never touches a caller's affinity: a worker on whose CPU it finds the caller moves to
- * worker 0's. */
+ * worker 0's, unless the process seems to be narrowed to that CPU. A thread that ends has left. */
 void be_pool_enter(be_pool *pool);
 void be_pool_leave(be_pool *pool);
 

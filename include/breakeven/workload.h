@@ -92,7 +92,9 @@ typedef struct be_range {
     void *partial;   /* with merge, the last pass overwrites this with the range's result */
     void *stream;    /* enqueue only: the cudaStream_t */
     void *workspace; /* enqueue only: zero at first, and afterwards as the last kernel left it */
-    unsigned worker; /* its thread, or in enqueue its stream: no two ranges of one run at once */
+    /* Its thread, or in enqueue its stream: no two ranges of one run at once. Where both work on a
+     * call, the threads are numbered after the streams. */
+    unsigned worker;
 } be_range;
 
 typedef struct be_span {

@@ -86,7 +86,7 @@ be_status be_plan_add_pool(be_plan *plan, be_error *error) {
                                                [BE_WAIT_SPIN] = INT64_MAX,
                                                [BE_WAIT_SLEEP] = 0,
                                                [BE_WAIT_JOIN] = -1,
-                                               [BE_WAIT_YIELD] = -1};
+                                               [BE_WAIT_YIELD] = 0};
     const be_pool_options options = {.threads = plan->config.threads,
                                      .pin = plan->config.pin,
                                      .spin_ns = spins_ns[be_wait_of(&plan->config)]};

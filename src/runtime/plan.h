@@ -20,6 +20,8 @@ struct be_plan {
     be_config config; /* as it runs: a chunk may have been enlarged */
 
     void *device_buffers[BE_MAX_BUFFERS];
+    bool follows; /* its calls come after the caller's work on this stream */
+    void *callers_stream;
     char *gpu_partials; /* in host memory that kernels write directly */
 
     be_phases one_off;              /* what is paid once and not on every call */

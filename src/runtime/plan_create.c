@@ -87,14 +87,17 @@ static be_status choose_tuning(own_plan *own, const be_plan_options *options,
     return be_tuning_suits(*tuning, &wanted, error);
 }
 
+static bool asks_for_graph(const be_plan_options *options) {
+    return be_launching_of(&(be_config){.launch = options->launch}) == BE_LAUNCH_GRAPH;
+}
+
 /* The table's pick, and after it the others by their times, until one can be had. */
 static be_status open_tuned(own_plan *own, uint64_t size, const be_plan_options *options,
                             be_error *error) {
     const be_tuning *tuning;
     BE_TRY(choose_tuning(own, options, &tuning, error));
     const bool locked = be_memory_of(&(be_config){.memory = options->memory}) == BE_MEMORY_LOCKED;
-    const bool stays_locked =
-        be_launching_of(&(be_config){.launch = options->launch}) == BE_LAUNCH_GRAPH;
+    const bool stays_locked = asks_for_graph(options);
     BE_TRY(take_share(&own->rig.machine, options, error));
     bool tried[BE_MAX_CURVES] = {false};
     be_status status = BE_FAIL(error, BE_UNAVAILABLE, "the tuning has no config that can run here");
@@ -131,6 +134,7 @@ static be_status open_own(own_plan *own, const be_workload *workload, uint64_t s
     be_workload whole;
     BE_TRY(check_options(options, error));
     BE_TRY(be_workload_adopt(workload, &whole, error));
+    whole.same_launches &= options->may_record || asks_for_graph(options);
     own->problem = be_problem_of(&whole, 1, be_widest_isa());
     own->problem.state = options->state;
     for (unsigned i = 0; options->params && i < be_param_count(&whole); i++)
@@ -166,6 +170,7 @@ be_status be_plan_create(const be_workload *workload, uint64_t size, const be_pl
     if (!own)
         return BE_NO_MEMORY(error);
     const be_status status = open_own(own, workload, size, &full, error);
+    own->plan.follows = !full.inputs_ready, own->plan.callers_stream = full.stream;
     if (status == BE_OK)
         *plan = &own->plan;
     else

@@ -31,8 +31,8 @@ test_no_install_and_plain_make_only_print() {
     NO_INSTALL=1 expect 1 "$ROOT/scripts/install-packages" build
     has err "libjansson-dev"
     ln -s "$ROOT"/{Makefile,mk,scripts,src,include,kernels,experiments,plots,tests,docs} .
-    MAKEFLAGS='' expect 2 make CUDA=0 BUILD=build
-    has err "libjansson-dev"
+    MAKEFLAGS='' expect 2 make -j2 -k CUDA=0 BUILD=build all build/cuda.flags
+    [[ $(grep -c libjansson-dev err) == 1 ]]
     [[ ! -e apt.log ]]
 }
 

@@ -22,4 +22,7 @@ void assert_gpu_plans(int (*enqueue)(const be_range *range), const be_gpu_api *a
 void assert_plans_on_many_threads(int (*enqueue)(const be_range *range));
 void assert_resident_plans(int (*enqueue)(const be_range *range), const be_gpu_api *api);
 
+/* Of a sample_word, in many calls of a resident plan. */
+void assert_word_arrives_whole(const be_workload *workload, be_plan_options options);
+
 #endif

@@ -12,6 +12,7 @@ typedef struct stream stream;
 typedef struct event {
     stream *source;
     size_t position;
+    bool sleeps;
 } event;
 
 typedef struct operation {
@@ -247,8 +248,8 @@ static int stream_follow(void *lane, void *mark) {
 }
 
 static int event_create(void **mark, be_event_kind kind) {
-    (void)kind;
     *mark = calloc(1, sizeof(event));
+    ((event *)*mark)->sleeps = kind == BE_EVENT_SLEEPING;
     return 0;
 }
 
@@ -258,11 +259,14 @@ static int event_destroy(void *mark) {
 }
 
 static int event_record(void *mark, void *lane) {
-    *(event *)mark = (event){.source = lane, .position = ((stream *)lane)->count};
+    HOLD_SHARED();
+    event *own = mark;
+    own->source = lane ? lane : &legacy, own->position = own->source->count;
     return 0;
 }
 
 static int event_wait(void *mark) {
+    fake_gpu.spinning_event_waits += !((event *)mark)->sleeps;
     run_until(((event *)mark)->source, ((event *)mark)->position);
     return 0;
 }
@@ -270,7 +274,8 @@ static int event_wait(void *mark) {
 /* It is reached at the second time of asking. */
 static int event_query(void *mark, bool *reached) {
     *reached = ((event *)mark)->source->done >= ((event *)mark)->position;
-    return event_wait(mark);
+    run_until(((event *)mark)->source, ((event *)mark)->position);
+    return 0;
 }
 
 static int graph_begin(void *lane) {

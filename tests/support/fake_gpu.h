@@ -15,7 +15,8 @@ typedef struct fake_gpu_state {
     bool start_hangs;
     bool eager; /* kernels run as they are launched, so that the host can see their results */
     size_t largest_allocation;
-    _Atomic int live_allocations, live_locks, queued, stream_waits, graph_launches;
+    _Atomic int live_allocations, live_locks, queued, stream_waits, spinning_event_waits,
+        graph_launches;
 } fake_gpu_state;
 
 extern fake_gpu_state fake_gpu;

@@ -142,11 +142,11 @@ void assert_samples_on_own_memory(be_plan_options options, int (*enqueue)(const 
 
 void assert_gpu_plans(int (*enqueue)(const be_range *range), const be_gpu_api *api) {
     const be_plan_options cases[] = {
-        {.executor = "gpu"},
+        {.executor = "gpu", .may_record = true},
         {.executor = "gpu", .threads = 2, .streams = 3, .chunk = 50000},
         {.executor = "gpu", .streams = 2, .memory = "pageable-plain"},
         {.executor = "hybrid", .threads = 2},
-        {.executor = "gpu", .memory = "pinned"},
+        {.executor = "gpu", .memory = "pinned", .may_record = true},
         {.executor = "hybrid", .threads = 3, .memory = "pinned"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         be_plan_options options = cases[i];
@@ -205,11 +205,36 @@ void assert_plans_on_many_threads(int (*enqueue)(const be_range *range)) {
     }
 }
 
+/* The input is filled last, behind work that keeps the caller's stream busy. */
+static void assert_plan_follows(int (*enqueue)(const be_range *range), const be_gpu_api *api,
+                                void *stream) {
+    enum { COUNT = 1000, BALLAST_BYTES = 32 << 20 };
+    const be_workload workload = sample_workload(SAMPLE_HISTOGRAM, enqueue);
+    be_plan_options options = BE_PLAN_OPTIONS_INIT;
+    options.executor = "gpu-resident", options.stream = stream;
+    be_plan *plan;
+    void *input, *ballast;
+    assert_ok(be_plan_create(&workload, COUNT, &options, &plan, &error));
+    assert_int_equal(api->allocate(&input, COUNT * sizeof(uint32_t)) ||
+                         api->allocate(&ballast, BALLAST_BYTES),
+                     0);
+    for (uint32_t byte = 1; byte < 5; byte++) {
+        uint32_t bins[SAMPLE_BINS];
+        for (int i = 0; i < 10; i++)
+            assert_int_equal(api->fill(ballast, i, BALLAST_BYTES, stream), 0);
+        assert_int_equal(api->fill(input, (int)byte, COUNT * sizeof(uint32_t), stream), 0);
+        assert_ok(be_plan_run(plan, (void *[]){input}, bins, &error));
+        assert_int_equal(bins[byte * 0x01010101 % SAMPLE_BINS], COUNT);
+    }
+    api->release(input), api->release(ballast);
+    be_plan_destroy(plan);
+}
+
 void assert_resident_plans(int (*enqueue)(const be_range *range), const be_gpu_api *api) {
     enum { COUNT = 1001 };
     const be_workload workload = sample_workload(SAMPLE_SMOOTH, enqueue);
     be_plan_options options = BE_PLAN_OPTIONS_INIT;
-    options.executor = "gpu-resident";
+    options.executor = "gpu-resident", options.may_record = options.inputs_ready = true;
     uint32_t host[COUNT], expected[COUNT], bins[SAMPLE_BINS] = {0}, *device;
     be_plan *plan;
     void *stream;
@@ -228,6 +253,34 @@ void assert_resident_plans(int (*enqueue)(const be_range *range), const be_gpu_a
     assert_int_equal(
         api->copy_out(host, device + 1, sizeof host, stream) || api->stream_wait(stream), 0);
     assert_memory_equal(host, expected, sizeof host);
+    be_plan_destroy(plan);
+    assert_plan_follows(enqueue, api, NULL);
+    assert_plan_follows(enqueue, api, stream);
     api->stream_destroy(stream), api->release(device);
+}
+
+static void store_word(const be_range *range) {
+    *(uint64_t *)range->partial = SAMPLE_WORD;
+}
+
+static void take_word(void *result, const void *partial) {
+    *(uint64_t *)result = *(const uint64_t *)partial;
+}
+
+be_workload sample_word(int (*enqueue)(const be_range *range)) {
+    return (be_workload){BE_WORKLOAD_HEADER,      .name = "word",       .range = store_word,
+                         .enqueue = enqueue,      .merge = take_word,   .partial_bytes = 8,
+                         .partial_is_word = true, .same_launches = true};
+}
+
+void assert_word_arrives_whole(const be_workload *workload, be_plan_options options) {
+    be_plan *plan;
+    options.struct_size = sizeof options, options.executor = "gpu-resident";
+    assert_ok(be_plan_create(workload, 1, &options, &plan, &error));
+    for (int call = 0; call < 60; call++) {
+        uint64_t word;
+        assert_ok(be_plan_run(plan, NULL, &word, &error));
+        assert_int_equal(word, SAMPLE_WORD);
+    }
     be_plan_destroy(plan);
 }

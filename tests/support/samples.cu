@@ -32,3 +32,20 @@ int sample_enqueue(const be_range *range) {
             job->state ? *static_cast<uint32_t *>(job->state) : 3);
     return cudaGetLastError();
 }
+
+int sample_synchronise(void) {
+    return cudaDeviceSynchronize();
+}
+
+static __global__ void store_halves(volatile uint32_t *word) {
+    word[0] = uint32_t(SAMPLE_WORD);
+    __threadfence_system();
+    for (const long long start = clock64(); clock64() - start < 100000;)
+        continue;
+    word[1] = SAMPLE_WORD >> 32;
+}
+
+int sample_enqueue_halves(const be_range *range) {
+    store_halves<<<1, 1, 0, stream_of(range)>>>(static_cast<uint32_t *>(range->partial));
+    return cudaGetLastError();
+}

@@ -4,6 +4,8 @@
 #include "tests/support/samples.h"
 #include "tests/support/support.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static const be_config configs[] = {
@@ -17,6 +19,8 @@ static const be_config configs[] = {
     {"gpu-resident"},
     {"gpu", .streams = 1, .launch = "plain", .wait = "sleep"},
     {"gpu", .streams = 3, .wait = "yield"},
+    {"gpu", .threads = 2, .streams = 2, .memory = "pageable", .wait = "sleep"},
+    {"gpu", .threads = 2, .streams = 2, .memory = "pageable", .wait = "yield"},
 };
 
 static be_rig *with_gpu(void **state) {
@@ -159,6 +163,33 @@ static void gpu_plans_run_on_the_callers_memory(void **state) {
     assert_plans_on_many_threads(BE_IF_CUDA(sample_enqueue));
 }
 
+typedef struct synchroniser {
+    int (*synchronise)(void);
+    atomic_bool stop;
+    int failures;
+} synchroniser;
+
+static void *keep_synchronising(void *data) {
+    synchroniser *self = data;
+    while (!self->stop && self->synchronise)
+        self->failures += self->synchronise() != 0;
+    return NULL;
+}
+
+static void gpu_plans_wait_for_whole_words_and_let_others_synchronise(void **state) {
+    with_gpu(state);
+    const be_workload word = sample_word(BE_IF_CUDA(sample_enqueue_halves));
+    synchroniser other = {BE_IF_CUDA(sample_synchronise)};
+    pthread_t thread;
+    assert_word_arrives_whole(&word, (be_plan_options){.may_record = true});
+    assert_int_equal(pthread_create(&thread, NULL, keep_synchronising, &other), 0);
+    for (int plan = 0; plan < 30; plan++)
+        assert_word_arrives_whole(&word, (be_plan_options){0});
+    other.stop = true;
+    pthread_join(thread, NULL);
+    assert_int_equal(other.failures, 0);
+}
+
 static void gpu_samples_pass_the_harness(void **state) {
     be_rig *rig = with_gpu(state);
     for (int which = 0; which < SAMPLES; which++) {
@@ -172,6 +203,7 @@ static void gpu_samples_pass_the_harness(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gpu_plans_run_on_the_callers_memory),
+        cmocka_unit_test(gpu_plans_wait_for_whole_words_and_let_others_synchronise),
         cmocka_unit_test(gpu_samples_pass_the_harness),
         cmocka_unit_test(gpu_awkward_sizes),
         cmocka_unit_test(gpu_known_answers),

@@ -137,6 +137,39 @@ static void pools_and_loops_work_after_a_fork(void **state) {
     be_pool_destroy(pool);
 }
 
+static void a_child_takes_over_a_class_that_was_locked_at_the_fork(void **state) {
+    be_loop loop = BE_LOOP_INIT("locked");
+    be_loop_for(&loop, 100, be_pool_nothing, NULL);
+    be_class *class = be_class_of(loop.state, be_size_class(100));
+    assert_true(be_class_lock(class));
+    assert_false(be_class_lock(class));
+    const pid_t child = fork();
+    if (child == 0) {
+        for (int call = 0; call < 3; call++)
+            be_loop_for(&loop, 100, be_pool_nothing, NULL);
+        _exit(!be_class_lock(class) || class->learner.threads == 0);
+    }
+    int status;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    be_class_unlock(class);
+    be_loop_end(&loop);
+}
+
+static void a_site_that_has_ended_starts_afresh(void **state) {
+    be_loop loop = BE_LOOP_INIT("first"), next = BE_LOOP_INIT("next");
+    be_loop_for(&loop, 100, be_pool_nothing, NULL);
+    const be_site *site = loop.state;
+    be_loop_end(&loop), be_loop_end(&loop), be_loop_end(NULL);
+    assert_null(loop.state);
+    be_loop_for(&next, 5, be_pool_nothing, NULL);
+    assert_ptr_equal(next.state, site);
+    assert_string_equal(site->name, "next");
+    assert_int_equal(site->choices[be_size_class(100)], 0);
+    assert_in_range(sizeof(be_site) + sizeof(be_class), 0, 2048);
+    be_loop_end(&next);
+}
+
 typedef struct findings {
     float third[2];
     long double long_third[2];
@@ -228,6 +261,8 @@ int main(void) {
         cmocka_unit_test(threads_may_share_a_site),
         cmocka_unit_test(odd_arguments_are_harmless),
         cmocka_unit_test(pools_and_loops_work_after_a_fork),
+        cmocka_unit_test(a_child_takes_over_a_class_that_was_locked_at_the_fork),
+        cmocka_unit_test(a_site_that_has_ended_starts_afresh),
         cmocka_unit_test(a_worker_has_the_callers_rounding_and_locale),
         cmocka_unit_test(a_worker_has_as_large_a_stack_as_its_creator),
         cmocka_unit_test(pools_may_be_left_in_any_order),

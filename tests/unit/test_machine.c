@@ -1,4 +1,5 @@
 #include "runtime/machine/placement.h"
+#include "runtime/machine/sysfs.h"
 #include "tests/support/support.h"
 
 #include <hwloc.h>
@@ -201,6 +202,30 @@ static void binding_never_widens_the_mask(void **state) {
     assert_true(be_mask_set(pthread_self(), &before));
 }
 
+/* Two packages, numbered in turns, of two cores with two threads. One core is weak, and CPU 0 is
+ * not allowed. */
+static void the_kernels_files_give_whole_fast_cores_first(void **state) {
+    const be_path root = scratch_folder();
+    be_mask mask = {0};
+    for (unsigned cpu = 1; cpu < 8; cpu++) {
+        const be_path folder = be_pathf("%s/sys/devices/system/cpu/cpu%u", root.text, cpu);
+        write_file(folder.text, "topology/physical_package_id", be_textf("%u\n", cpu % 2).text);
+        write_file(folder.text, "topology/thread_siblings_list",
+                   be_textf("%u,%u\n", cpu % 4, cpu % 4 + 4).text);
+        write_file(folder.text, "cpu_capacity",
+                   cpu % 4 == 2 ? "400\n"
+                   : cpu % 4    ? "1024\n"
+                                : "980\n");
+        CPU_SET_S(cpu, sizeof mask, mask.sets);
+    }
+    be_topology topology;
+    unsigned order[7];
+    assert_true(be_topology_read(&topology, &mask, root.text));
+    be_place(&topology, BE_PIN_COMPACT, order);
+    assert_memory_equal(order, ((unsigned[]){4, 1, 3, 2, 5, 7, 6}), sizeof order);
+    be_topology_free(&topology);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_cores_come_before_siblings),
@@ -212,6 +237,7 @@ int main(void) {
         cmocka_unit_test(the_tightest_v2_ancestor_counts),
         cmocka_unit_test(a_v1_container_sees_only_its_own_group),
         cmocka_unit_test(binding_never_widens_the_mask),
+        cmocka_unit_test(the_kernels_files_give_whole_fast_cores_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,6 +80,51 @@ static void a_worker_runs_one_range_at_a_time(void **state) {
     }
 }
 
+static atomic_uint thread_workers, stream_workers;
+
+static void note_thread(const be_range *range) {
+    clashes += range->worker >= range->job->workers;
+    thread_workers |= range->stream ? 0 : 1U << range->worker;
+    usleep(100);
+}
+
+static int note_stream(const be_range *range) {
+    stream_workers |= 1U << range->worker;
+    return launch(range);
+}
+
+/* Its first call is shared between the two sides. */
+static void no_stream_has_the_worker_of_a_thread_beside_it(void **state) {
+    be_workload workload = {BE_WORKLOAD_HEADER, .name = "workers", .range = note_thread};
+    fake_gpu_problem(&workload);
+    workload.enqueue = note_stream;
+    for (int trial = 0; trial < 100 && !thread_workers; trial++) {
+        be_plan *plan;
+        assert_ok(be_plan_create(&workload, 1000000,
+                                 &OPTIONS(.executor = "hybrid", .threads = 3, .streams = 3), &plan,
+                                 &error));
+        assert_ok(be_plan_run(plan, NULL, NULL, &error));
+        be_plan_destroy(plan);
+    }
+    assert_true(thread_workers && stream_workers == 7 && !clashes);
+    assert_int_equal(thread_workers & stream_workers, 0);
+}
+
+/* The fake GPU stores the whole word only once its stream is waited for. */
+static int store_low_half(const be_range *range) {
+    *(uint32_t *)range->partial = (uint32_t)SAMPLE_WORD;
+    return launch(range);
+}
+
+static void half_a_word_is_no_answer_and_no_graph_is_recorded_unasked(void **state) {
+    const be_workload word = sample_word(store_low_half);
+    fake_gpu_problem(&word);
+    assert_word_arrives_whole(&word, (be_plan_options){0});
+    assert_int_equal(fake_gpu.graph_launches, 0);
+    assert_word_arrives_whole(&word, (be_plan_options){.may_record = true});
+    assert_true(fake_gpu.graph_launches > 0);
+}
+
 static be_status round_up(be_job *job, be_error *failure) {
     job->size = job->units = be_round_up(job->size, 8);
     return BE_OK;
@@ -271,6 +316,8 @@ int main(void) {
         test(resident_plans_take_device_memory),
         test(many_threads_each_have_a_plan),
         test(a_worker_runs_one_range_at_a_time),
+        test(no_stream_has_the_worker_of_a_thread_beside_it),
+        test(half_a_word_is_no_answer_and_no_graph_is_recorded_unasked),
         test(mistakes_are_errors),
         test(null_is_safe_in_the_older_functions_too),
         test(a_tuning_picks_what_the_program_can_have),

@@ -146,23 +146,96 @@ static void threads_are_pinned_and_the_caller_is_restored(void **state) {
     }
 }
 
-static void a_worker_leaves_its_cpu_to_a_caller_that_is_found_there(void **state) {
-    be_mask before, home[2], seen[2];
+typedef struct mover {
+    be_pool *pool;
+    be_mask home[2];
+    int misplaced;
+} mover;
+
+static void *visit_both_cpus(void *data) {
+    mover *m = data;
+    for (int turn = 1; turn < 5; turn++) {
+        be_mask seen[2];
+        usleep(2000);
+        be_mask_set(pthread_self(), &m->home[turn % 2]);
+        be_pool_for(m->pool, 0, 2, 0, note_mask, seen);
+        m->misplaced += !CPU_EQUAL_S(sizeof *seen, seen[1].sets, m->home[1 - turn % 2].sets);
+    }
+    return NULL;
+}
+
+static void a_worker_leaves_its_cpu_to_a_caller_unless_the_process_is_narrowed_to_it(void **state) {
+    be_mask before, seen[2];
     be_mask_get(pthread_self(), &before);
     if (be_mask_count(&before) < 2)
         skip();
-    be_pool *pool = make_pool(2, -1);
-    be_pool_enter(pool);
-    be_pool_for(pool, 0, 2, 0, note_mask, home);
-    be_pool_leave(pool);
-    for (int turn = 1; turn < 5; turn++) {
-        usleep(2000);
-        be_mask_set(pthread_self(), &home[turn % 2]);
-        be_pool_for(pool, 0, 2, 0, note_mask, seen);
-        assert_memory_equal(&seen[1], &home[1 - turn % 2], sizeof before);
-    }
+    mover m = {make_pool(2, -1)};
+    pthread_t caller;
+    be_pool_enter(m.pool);
+    be_pool_for(m.pool, 0, 2, 0, note_mask, m.home);
+    be_pool_leave(m.pool);
+    assert_int_equal(pthread_create(&caller, NULL, visit_both_cpus, &m), 0);
+    pthread_join(caller, NULL);
+    assert_int_equal(m.misplaced, 0);
+    usleep(2000);
+    be_mask_set(pthread_self(), &m.home[1]);
+    be_pool_for(m.pool, 0, 2, 0, note_mask, seen);
     be_mask_set(pthread_self(), &before);
+    assert_memory_equal(&seen[1], &m.home[1], sizeof before);
+    be_pool_destroy(m.pool);
+}
+
+static void *enter_and_end(void *pool) {
+    be_pool_enter(pool);
+    return NULL;
+}
+
+typedef struct successor {
+    be_pool *pool;
+    be_mask own, after;
+} successor;
+
+static void *destroy_while_pinned(void *data) {
+    successor *s = data;
+    s->own = be_mask_only((unsigned)sched_getcpu());
+    be_mask_set(pthread_self(), &s->own);
+    be_pool_destroy(s->pool);
+    be_mask_get(pthread_self(), &s->after);
+    return NULL;
+}
+
+/* The second thread gets the first one's pthread_t, and must not be taken for it. */
+static void a_thread_that_ends_has_left_its_pools(void **state) {
+    successor s = {make_pool(2, -1)};
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, enter_and_end, s.pool), 0);
+    pthread_join(thread, NULL);
+    assert_int_equal(pthread_create(&thread, NULL, destroy_while_pinned, &s), 0);
+    pthread_join(thread, NULL);
+    assert_memory_equal(&s.after, &s.own, sizeof s.own);
+}
+
+static void *come_and_go(void *pool) {
+    for (int i = 0; i < 200; i++) {
+        be_pool_enter(pool);
+        (void)be_pool_pinned(pool);
+        be_pool_leave(pool);
+    }
+    return NULL;
+}
+
+/* For ThreadSanitizer. Only one of them is pinned at a time, and neither stays so. */
+static void threads_may_enter_and_leave_at_once(void **state) {
+    be_mask before, after;
+    be_mask_get(pthread_self(), &before);
+    be_pool *pool = make_pool(2, -1);
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, come_and_go, pool), 0);
+    come_and_go(pool);
+    pthread_join(other, NULL);
     be_pool_destroy(pool);
+    be_mask_get(pthread_self(), &after);
+    assert_memory_equal(&after, &before, sizeof before);
 }
 
 static void note_thread(void *context, uint64_t begin, uint64_t end, unsigned worker) {
@@ -267,7 +340,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_visited_once_spinning_or_asleep),
         cmocka_unit_test(static_shares_are_even_and_in_order),
-        cmocka_unit_test(a_worker_leaves_its_cpu_to_a_caller_that_is_found_there),
+        cmocka_unit_test(a_worker_leaves_its_cpu_to_a_caller_unless_the_process_is_narrowed_to_it),
+        cmocka_unit_test(a_thread_that_ends_has_left_its_pools),
+        cmocka_unit_test(threads_may_enter_and_leave_at_once),
         cmocka_unit_test(counts_use_all_64_bits),
         cmocka_unit_test(nested_calls_run_in_place),
         cmocka_unit_test(concurrent_callers_all_get_their_answers),

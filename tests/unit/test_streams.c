@@ -3,6 +3,7 @@
 #include "harness/process/gpu_probe.h"
 #include "harness/process/replicate.h"
 #include "kernels/workloads.h"
+#include "runtime/pool/internal.h"
 #include "stats/judgement.h"
 #include "subjects/workload/configs.h"
 #include "subjects/workload/sweep.h"
@@ -81,6 +82,21 @@ static void staging_wraps_around_its_rings(void **state) {
             solve(&run, *state, &problem, 30000001,
                   (be_config){"gpu", .threads = 2, .streams = streams, .memory = "pageable"}));
         assert_int_equal(fake_gpu.live_locks, 0);
+        be_solo_close(&run);
+    }
+}
+
+static void a_wait_that_sleeps_or_yields_never_spins_on_a_staged_copy(void **state) {
+    for (const char *const *wait = (const char *[]){"spin", "sleep", "yield", NULL}; *wait;
+         wait++) {
+        fake_gpu_install(*state);
+        const be_problem problem = fake_gpu_problem(&two_passes);
+        be_solo run;
+        assert_ok(solve(
+            &run, *state, &problem, 5000001,
+            (be_config){"gpu", .threads = 2, .streams = 2, .memory = "pageable", .wait = *wait}));
+        assert_int_equal(fake_gpu.spinning_event_waits > 0, strcmp(*wait, "spin") == 0);
+        assert_int_equal(run.plan.pool->spin_ns > 0, strcmp(*wait, "spin") == 0);
         be_solo_close(&run);
     }
 }
@@ -370,6 +386,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halos_passes_and_partials_survive_any_cut),
         cmocka_unit_test(staging_wraps_around_its_rings),
+        cmocka_unit_test(a_wait_that_sleeps_or_yields_never_spins_on_a_staged_copy),
         cmocka_unit_test(pageable_runners_take_turns_on_one_ring),
         cmocka_unit_test(hybrid_gives_each_part_to_one_side),
         cmocka_unit_test(a_graph_replays_a_whole_pipeline),

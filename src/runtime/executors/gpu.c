@@ -44,7 +44,7 @@ static be_status gpu_open(be_plan *plan, be_error *error) {
         plan->split.parts == 1 && storage->copied_bytes <= small_bytes && memory != BE_MEMORY_PLAIN;
     if (memory == BE_MEMORY_PAGEABLE) {
         BE_TRY(be_plan_add_pool(plan, error));
-        BE_TRY(be_stage_open(&state->stage, storage, plan->pool, error));
+        BE_TRY(be_stage_open(&state->stage, storage, plan->pool, be_wait_of(&plan->config), error));
         plan->one_off.ns[BE_PHASE_LOCK] = storage->mirror.staging_ns;
         state->bounces = state->small;
         state->route.stage = state->small ? NULL : &state->stage;

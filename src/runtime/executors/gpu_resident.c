@@ -15,6 +15,11 @@ static be_status resident_open(be_plan *plan, be_error *error) {
 }
 
 static be_status resident_run(be_plan *plan, be_error *error) {
+    const be_gpu *gpu = &plan->storage->rig->gpu;
+    if (plan->follows) {
+        BE_TRY(BE_GPU(gpu, error, event_record, gpu->events[0], plan->callers_stream));
+        BE_TRY(BE_GPU(gpu, error, stream_follow, gpu->streams[0], gpu->events[0]));
+    }
     return be_shortcut_run(plan->state, plan, error);
 }
 

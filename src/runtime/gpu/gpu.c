@@ -66,17 +66,21 @@ be_status be_gpu_wait(const be_gpu *gpu, unsigned streams, be_error *error) {
     return be_gpu_check(gpu, first, "stream_wait", error);
 }
 
-static be_status wait_idly(const be_gpu *gpu, unsigned streams, be_wait wait, be_error *error) {
-    void *event = wait == BE_WAIT_SLEEP ? gpu->sleeping_event : gpu->events[0];
-    BE_TRY(be_gpu_join(gpu, streams, error));
-    BE_TRY(BE_GPU(gpu, error, event_record, event, gpu->streams[0]));
-    if (wait == BE_WAIT_SLEEP)
+be_status be_gpu_await_event(const be_gpu *gpu, void *event, be_wait wait, be_error *error) {
+    if (wait != BE_WAIT_YIELD)
         return BE_GPU(gpu, error, event_wait, event);
     for (bool reached = false;; sched_yield()) {
         BE_TRY(BE_GPU(gpu, error, event_query, event, &reached));
         if (reached)
             return BE_OK;
     }
+}
+
+static be_status wait_idly(const be_gpu *gpu, unsigned streams, be_wait wait, be_error *error) {
+    void *event = wait == BE_WAIT_SLEEP ? gpu->sleeping_event : gpu->events[0];
+    BE_TRY(be_gpu_join(gpu, streams, error));
+    BE_TRY(BE_GPU(gpu, error, event_record, event, gpu->streams[0]));
+    return be_gpu_await_event(gpu, event, wait, error);
 }
 
 /* The device's own flags would choose for every thread of the user's program. After a failure the

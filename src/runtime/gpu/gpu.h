@@ -39,6 +39,9 @@ be_status be_gpu_wait(const be_gpu *gpu, unsigned streams, be_error *error);
 /* The same, in the way that a config names. */
 be_status be_gpu_await(const be_gpu *gpu, unsigned streams, be_wait wait, be_error *error);
 
+/* Likewise for an event, which must be a sleeping one if the wait is to sleep. */
+be_status be_gpu_await_event(const be_gpu *gpu, void *event, be_wait wait, be_error *error);
+
 /* On the device: the others of the first `streams` streams wait for stream 0; or that waits for
  * them. */
 be_status be_gpu_fork(const be_gpu *gpu, unsigned streams, be_error *error);

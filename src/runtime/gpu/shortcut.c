@@ -9,8 +9,16 @@ enum { CALLS_A_RECORDING = 16, DEVICE_ALIGNMENT = 256 };
 
 static const int64_t watch_ns = 1000000;
 
-/* A pattern that no sum is likely to have. If one does, the call only takes longer. */
-static const uint64_t unwritten = 0xfff5a5a5deadbeefU;
+/* No byte of it is likely in a sum. If one is there, the call only takes longer. */
+static const uint64_t unwritten = 0xa5b7d3e9deadbeefU;
+
+/* A kernel may store a word in parts, so it has arrived only when every byte of it has changed. */
+static bool is_whole(uint64_t word) {
+    for (uint64_t changes = word ^ unwritten, i = 0; i < sizeof word; i++, changes >>= 8)
+        if ((changes & 0xff) == 0)
+            return false;
+    return true;
+}
 
 static bool copies_callers_memory(const be_shortcut *shortcut, const be_plan *plan) {
     return shortcut->route.host == plan->buffers && plan->storage->given;
@@ -163,17 +171,17 @@ static void *last_word(const be_shortcut *shortcut, const be_method *method, con
 }
 
 /* A word in host memory shows before the stream reports its end. The stream is still asked if that
- * takes long, which is also how a failed kernel comes to light. */
+ * takes long, which is also how a failed kernel comes to light, or if the word may be torn. */
 static be_status call(const be_method *method, const be_route *route, be_plan *plan,
                       atomic_uint_least64_t *watched, be_error *error) {
     if (watched)
         atomic_store_explicit(watched, unwritten, memory_order_relaxed);
     const be_status status = launch(method, route, plan, error);
-    bool arrived = false;
+    uint64_t word = unwritten;
     for (be_spin spin = {.limit_ns = watch_ns};
-         watched && status == BE_OK && !arrived && be_spin_on(&spin);)
-        arrived = atomic_load_explicit(watched, memory_order_acquire) != unwritten;
-    if (!arrived)
+         watched && status == BE_OK && word == unwritten && be_spin_on(&spin);)
+        word = atomic_load_explicit(watched, memory_order_acquire);
+    if (!is_whole(word))
         BE_TRY(be_pipeline_finish(plan, route, method->graph ? 1 : be_pipeline_streams(plan),
                                   status, error));
     be_merge_parts(plan, plan->gpu_partials, plan->split.parts);

@@ -59,19 +59,23 @@ static void fill_slot(const be_stage *stage, const be_slot *slot, const char *fr
     memcpy(slot->memory + streamed, from + streamed, bytes - streamed);
 }
 
-be_status be_stage_open(be_stage *stage, be_storage *storage, be_pool *pool, be_error *error) {
+be_status be_stage_open(be_stage *stage, be_storage *storage, be_pool *pool, be_wait wait,
+                        be_error *error) {
     const be_gpu *gpu = &storage->rig->gpu;
     /* A job that is not large still goes in several pieces, so that its copies overlap. */
     const size_t piece_bytes = be_round_up(BE_MAX(storage->copied_bytes / 8, 512 << 10), 4096);
-    *stage =
-        (be_stage){.gpu = gpu, .pool = pool, .slot_bytes = BE_MIN(piece_bytes, largest_slot_bytes)};
+    *stage = (be_stage){.gpu = gpu,
+                        .pool = pool,
+                        .wait = wait,
+                        .slot_bytes = BE_MIN(piece_bytes, largest_slot_bytes)};
     const size_t slots = storage->output_bytes ? 2 * BE_RING_SLOTS : BE_RING_SLOTS;
     BE_TRY(be_mirror_add_staging(storage, slots * stage->slot_bytes, error));
     stage->memory = storage->mirror.staging;
     for (size_t i = 0; i < slots; i++) {
         be_slot *slot = &(i < BE_RING_SLOTS ? &stage->in : &stage->out)->slots[i % BE_RING_SLOTS];
         slot->memory = stage->memory + i * stage->slot_bytes;
-        BE_TRY(BE_GPU(gpu, error, event_create, &slot->event, BE_EVENT_PLAIN));
+        BE_TRY(BE_GPU(gpu, error, event_create, &slot->event,
+                      wait == BE_WAIT_SLEEP ? BE_EVENT_SLEEPING : BE_EVENT_PLAIN));
     }
     return BE_OK;
 }
@@ -96,7 +100,7 @@ static be_status take_slot(const be_stage *stage, be_ring *ring, be_slot **taken
     if (!slot->busy)
         return BE_OK;
     slot->busy = false;
-    BE_TRY(BE_GPU(stage->gpu, error, event_wait, slot->event));
+    BE_TRY(be_gpu_await_event(stage->gpu, slot->event, stage->wait, error));
     if (slot->destination)
         be_stage_move(stage, slot->destination, slot->memory, slot->bytes);
     return BE_OK;

@@ -25,13 +25,15 @@ typedef struct be_ring {
 typedef struct be_stage {
     const be_gpu *gpu;
     be_pool *pool;
+    be_wait wait;
     char *memory; /* the job's staging, which holds a small job's inputs and outputs whole */
     size_t slot_bytes;
     be_ring in, out;
 } be_stage;
 
 /* Close it in any case. Closing one that is all zeros does nothing. */
-be_status be_stage_open(be_stage *stage, be_storage *storage, be_pool *pool, be_error *error);
+be_status be_stage_open(be_stage *stage, be_storage *storage, be_pool *pool, be_wait wait,
+                        be_error *error);
 void be_stage_close(be_stage *stage);
 
 be_status be_stage_in(be_stage *stage, char *device, const char *host, size_t bytes, void *stream,
