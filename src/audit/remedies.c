@@ -28,7 +28,8 @@ static bool is_set_already(json_t *variables) {
     const char *name;
     json_t *value;
     json_object_foreach(variables, name, value) {
-        if (strcasecmp(getenv(name) ? getenv(name) : "", json_string_value(value)) != 0)
+        const char *now = getenv(name);
+        if (!now || strcasecmp(now, json_string_value(value)) != 0)
             return false;
     }
     return true;

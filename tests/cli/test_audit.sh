@@ -171,7 +171,7 @@ test_report_and_compare_take_the_folder_and_the_trace_is_whole() {
     mv app $'a"<b>\\\xff'
     audit --json -- $'./a"<b>\\\xff'
     cp out first.json && cp -r run before
-    has run/report.html "app.cpp:4" && has run/audit-timeline.svg "creating" && lacks run/report.html '<b>\'
+    has run/report.html "app.cpp:4" && has run/audit-timeline.svg "creating" && lacks run/report.html "<b>\\"
     jq -e '[.traceEvents[] | select(.cat == "thread-create" and (.name | contains("app.cpp:12")) and .dur > 0)] | length == 50' run/trace.json >/dev/null
     jq -e '[.traceEvents[] | select(.cat == "thread").tid] | unique | length == 261' run/trace.json >/dev/null
     expect 0 breakeven report run --json
@@ -214,6 +214,75 @@ test_bad_usage_names_the_cause() {
     audit --ok-status 3 -- sh -c 'exit 3'
     echo input >file
     audit --stdin file -- grep -q input
+}
+
+# A stand-in for the driver and CUPTI, so that their path through the probe is tested without a GPU.
+stand_in_for_cupti() {
+    local real
+    real=$(grep -aom1 '/[^[:cntrl:]]*/libcupti\.so\.[0-9]*' "$BUILD/probe.so") || skip
+    cat >cupti.c <<'C'
+#include <cupti.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+static const char *names[] = {0, "cuDevicePrimaryCtxRetain", "cuMemAlloc_v2", "cuMemFree_v2", "cuLaunchKernel", "cuCtxSynchronize", "cuMemcpyHtoD_v2", "cuCtxGetDevice"};
+static CUpti_CallbackFunc callback;
+static CUpti_TimestampCallbackFunc now;
+static CUpti_BuffersCallbackCompleteFunc deliver;
+static union { CUpti_ActivityKernel8 kernel; CUpti_ActivityMemcpy5 copy; } records[100];
+static int enabled[8], count, next;
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *s, CUpti_CallbackFunc f, void *u) { return callback = f, getenv("TAKEN") ? CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED : 0; }
+CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle s) { return 0; }
+CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain d, uint32_t id, const char **name) { return id > 7 || !(*name = names[id]); }
+CUptiResult cuptiEnableCallback(uint32_t on, CUpti_SubscriberHandle s, CUpti_CallbackDomain d, CUpti_CallbackId id) { return !(enabled[id] = on); }
+CUptiResult cuptiGetResultString(CUptiResult r, const char **text) { return 1; }
+CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc f) { return !(now = f); }
+CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc r, CUpti_BuffersCallbackCompleteFunc f) { return !(deliver = f); }
+CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return 0; }
+CUptiResult cuptiActivityGetNextRecord(uint8_t *b, size_t n, CUpti_Activity **record) { return *record = (void *)&records[next], next++ == count; }
+CUptiResult cuptiActivityFlushAll(uint32_t flag) { return deliver(0, 0, malloc(1), 1, 1), 0; }
+void cuda(int id, uint64_t first, uint64_t second, uint64_t third) {
+    static uint32_t calls;
+    if (!calls++ && getenv("CUDA_INJECTION64_PATH")) ((int (*)(void))dlsym(dlopen(getenv("CUDA_INJECTION64_PATH"), RTLD_NOW), "InitializeInjection"))();
+    if (!enabled[id]) return;
+    CUpti_CallbackData call = {.functionParams = (uint64_t[]){first, second, third}, .functionReturnValue = &(CUresult){0}, .correlationId = calls};
+    callback(0, CUPTI_CB_DOMAIN_DRIVER_API, id, &call);
+    const uint64_t start = now();
+    usleep(100);
+    if (id == 4) records[count++].kernel = (CUpti_ActivityKernel8){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .start = start, .end = start + 10, .correlationId = calls};
+    if (id == 6) records[count++].copy = (CUpti_ActivityMemcpy5){.kind = CUPTI_ACTIVITY_KIND_MEMCPY, .start = start, .end = now(), .correlationId = calls, .bytes = third, .srcKind = CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE};
+    call.callbackSite = CUPTI_API_EXIT;
+    callback(0, CUPTI_CB_DOMAIN_DRIVER_API, id, &call);
+}
+C
+    cc -shared -fPIC -I"${real%/*}/../include" cupti.c -Wl,-soname,"${real##*/}" -o "${real##*/}"
+    cc -g app.c "./${real##*/}" -Wl,-rpath,"$PWD" -o app
+}
+
+test_cudas_calls_are_found_at_their_lines_or_the_cause_is_given() {
+    cat >app.c <<'C'
+#include <stdint.h>
+void cuda(int id, uint64_t first, uint64_t second, uint64_t third);
+int main(void) {
+    uint64_t block = 4096;
+    cuda(1, 0, 0, 0);
+    for (int i = 0; i < 9; i++) {
+        cuda(2, (uint64_t)&block, 8, 0);
+        cuda(6, block, 8192, 1 << 20);
+        cuda(4, 0, 0, 0), cuda(4, 0, 0, 0);
+        cuda(5, 0, 0, 0);
+        cuda(3, block, 0, 0), cuda(7, 0, 0, 0);
+    }
+}
+C
+    stand_in_for_cupti
+    audit --json -- ./app
+    holds '[.costs[] | select(.kind | startswith("cuda")) | [.line, .kind, .calls, .pageable_bytes]] | sort == [[5, "cuda-start", 1, null],
+        [7, "cuda-alloc", 9, null], [8, "cuda-copy", 9, 9437184], [9, "cuda-launch", 18, null], [10, "cuda-sync", 9, null]]'
+    has run/audit-timeline.txt "stream 0"
+    TAKEN=1 audit -- ./app
+    has out "another profiler is using CUPTI"
 }
 
 # on_gpu KIND: audits the benchmark's program, cut to a hundredth of its steps.

@@ -171,7 +171,7 @@ C
 
 test_threadsanitizer_reports_only_the_programs_own_races() {
     plain_build
-    echo 'int main(void) {}' | cc -fsanitize=thread -xc - -o empty && setarch -R ./empty || skip
+    { echo 'int main(void) {}' | cc -fsanitize=thread -xc - -o empty && setarch -R ./empty; } || skip
     counting -fsanitize=thread -g <<'C'
 #include <breakeven/loop.hpp>
 #include <thread>

@@ -275,7 +275,7 @@ C
 }
 
 test_debug_information_is_never_asked_of_the_network() {
-    command -v strace >/dev/null && strace -o /dev/null true || skip
+    strace -o /dev/null true || skip
     summing_module
     echo 'long total(void); int main(void) { return total() != 499500; }' | cc -fopenmp -xc - -xnone module.o -s -o app
     DEBUGINFOD_URLS=file://$PWD/server ASAN_OPTIONS=detect_leaks=0 expect 0 strace -f -e trace=file -o calls "$BUILD/breakeven" \

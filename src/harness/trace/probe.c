@@ -59,7 +59,9 @@ void be_probe_surround(void *context) {
 }
 
 static uint32_t clip(atomic_uint *count, uint32_t most) {
-    return *count = BE_MIN(*count, most);
+    if (*count > most)
+        *count = most;
+    return *count;
 }
 
 static uint32_t valid(uint32_t number, uint32_t count) {

@@ -21,8 +21,8 @@ void be_probe_close(be_probe_run *run);
 
 #define BE_CUDA_INJECTION "CUDA_INJECTION64_PATH"
 
-/* Sets the variables that load the probe. Call it in the child, with the run. */
-void be_probe_surround(void *run);
+/* Sets the variables that load the probe. Call it in the child, with the run as its context. */
+void be_probe_surround(void *context);
 
 /* Once the command has ended. It sets the trace's table and times. */
 void be_probe_finish(be_probe_run *run, int64_t start_ns, double elapsed_ns);

@@ -67,7 +67,7 @@ static double find_item_ns(call *c) {
 
 static void run_until_pool_is_made(call *c, double item_ns) {
     while (c->done < c->count && be_loop_ask_for_pool())
-        item_ns = run_step(c, 1 + (uint64_t)fmin(looking_ns / item_ns, (double)(c->count / 8)));
+        item_ns = run_step(c, 1 + (uint64_t)fmin(looking_ns / item_ns, (double)c->count / 8));
 }
 
 /* A program may call a huge loop only once, so that call cannot all be a serial trial. */

@@ -39,18 +39,21 @@ static int by_levels(const void *left, const void *right) {
 bool be_topology_read(be_topology *topology, const be_mask *mask, const char *root) {
     const unsigned count = be_mask_count(mask);
     found_cpu *all = calloc(count, sizeof *all);
-    *topology = (be_topology){
-        .real = true, .cpu_count = count, .cpus = all ? calloc(count, sizeof(be_cpu)) : NULL};
-    for (unsigned cpu = 0, at = 0; topology->cpus && at < count; cpu++)
+    *topology =
+        (be_topology){.real = true, .cpu_count = count, .cpus = calloc(count, sizeof(be_cpu))};
+    if (!all || !topology->cpus) {
+        free(all), free(topology->cpus);
+        return false;
+    }
+    for (unsigned cpu = 0, at = 0; at < count; cpu++)
         if (be_mask_has(mask, cpu))
             all[at++] = read_cpu(root, cpu);
-    if (topology->cpus)
-        qsort(all, count, sizeof *all, by_levels);
-    for (unsigned i = 0; topology->cpus && i < count; i++) {
+    qsort(all, count, sizeof *all, by_levels);
+    for (unsigned i = 0; i < count; i++) {
         topology->cpus[i] = all[i].cpu;
         if (i && all[i].levels[2] == all[i - 1].levels[2])
             topology->cpus[i].sibling = topology->cpus[i - 1].sibling + 1;
     }
     free(all);
-    return topology->cpus != NULL;
+    return true;
 }

@@ -10,6 +10,7 @@ enum { MOST_ROUNDS = 9 };
 
 /* One region, at each thread count and in each round. */
 typedef struct watched {
+    struct watched *next;
     json_t *place;
     be_path runtime;
     be_region counts[][MOST_ROUNDS];
@@ -18,8 +19,7 @@ typedef struct watched {
 typedef struct watcher {
     be_runner *runner;
     size_t winner, knob, counts;
-    json_t *numbers; /* of the regions, by their keys */
-    watched *regions[BE_MOST_REGIONS];
+    watched *regions;
     unsigned rounds;
     bool loaded, full, failed[BE_MAX_LIST];
 } watcher;
@@ -39,19 +39,17 @@ static be_status collect(watcher *w, size_t count, const be_trace *trace, be_err
     w->loaded |= trace->table->process_count > 0;
     w->full |= trace->table->region_count == BE_MOST_REGIONS;
     BE_EACH_LINE(line, trace) {
-        const json_t *known = json_object_get(w->numbers, line->key);
-        const size_t number =
-            known ? (size_t)json_integer_value(known) : json_object_size(w->numbers);
-        if (line->kind != BE_OPENMP || number == BE_MOST_REGIONS)
+        if (line->kind != BE_OPENMP)
             continue;
         const be_region region = be_region_of(trace, line);
-        watched *own = w->regions[number];
-        if (!known) {
-            if (!(own = w->regions[number] =
-                      calloc(1, sizeof *own + w->counts * sizeof *own->counts)))
+        watched *own = w->regions;
+        while (own && strcmp(be_json_string_at(own->place, "key"), line->key) != 0)
+            own = own->next;
+        if (!own) {
+            if (!(own = calloc(1, sizeof *own + w->counts * sizeof *own->counts)))
                 return BE_NO_MEMORY(error);
-            json_object_set_new(w->numbers, line->key, json_integer((json_int_t)number));
             own->place = json_deep_copy(line->place), own->runtime = be_pathf("%s", region.runtime);
+            own->next = w->regions, w->regions = own;
         }
         own->counts[count][w->rounds] = region;
     }
@@ -164,8 +162,8 @@ static be_status watch(watcher *w, be_error *error) {
         round_ns = be_since_ns(start_ns);
     }
     json_t *regions = json_array(), *runtimes = json_object();
-    for (size_t i = 0; i < json_object_size(w->numbers); i++)
-        json_array_append_new(regions, region_to_json(w, w->regions[i], runtimes));
+    for (const watched *region = w->regions; region; region = region->next)
+        json_array_append_new(regions, region_to_json(w, region, runtimes));
     json_decref(runtimes);
     BE_TRY(be_bench_facts(
         bench, json_pack("{so sb}", "regions", regions, "probe_loaded", w->loaded), error));
@@ -180,14 +178,12 @@ static be_status watch(watcher *w, be_error *error) {
 be_status be_watch_regions(be_runner *runner, size_t winner, be_error *error) {
     const json_t *space = runner->program->space;
     const size_t knob = (size_t)be_space_find(space, BE_THREADS_KNOB);
-    watcher w = {.runner = runner,
-                 .winner = winner,
-                 .knob = knob,
-                 .counts = be_knob_count(space, knob),
-                 .numbers = json_object()};
+    watcher w = {
+        .runner = runner, .winner = winner, .knob = knob, .counts = be_knob_count(space, knob)};
     const be_status status = watch(&w, error);
-    for (size_t i = 0; i < BE_MOST_REGIONS && w.regions[i]; i++)
-        json_decref(w.regions[i]->place), free(w.regions[i]);
-    json_decref(w.numbers);
+    for (watched *next; w.regions; w.regions = next) {
+        next = w.regions->next;
+        json_decref(w.regions->place), free(w.regions);
+    }
     return status;
 }
