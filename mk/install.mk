@@ -9,7 +9,7 @@ OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
 VERSION := $(shell sed -n 's/^.define BE_VERSION "\(.*\)"/\1/p' include/breakeven/version.h)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
-PUBLIC_HEADERS := $(wildcard include/breakeven/*.h include/breakeven/*.hpp)
+PUBLIC_HEADERS := $(wildcard include/breakeven/*.h include/breakeven/*.hpp include/breakeven/*.f90)
 PUBLIC_LIBS := $(call package_libs,hwloc jansson) -lm -ldl -pthread
 CMAKE_FILES := breakeven-config.cmake breakeven-config-version.cmake
 

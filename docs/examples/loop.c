@@ -2,32 +2,24 @@
 #include <breakeven/loop.h>
 
 #include <math.h>
-#include <stdlib.h>
 
-/* Each worker's sum has a cache line to itself. */
-typedef struct partial {
-    _Alignas(128) double sum;
-} partial;
-
-static void add_roots(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+static void add_roots(void *context, uint64_t begin, uint64_t end, void *partial) {
+    (void)context;
     double sum = 0;
     for (uint64_t i = begin; i < end; i++)
         sum += sqrt((double)i);
-    ((partial *)context)[worker].sum += sum;
+    *(double *)partial = sum;
+}
+
+static void add(void *context, void *into, const void *partial) {
+    (void)context;
+    *(double *)into += *(const double *)partial;
 }
 
 static double sum_of_roots(uint64_t count) {
-    const unsigned workers = be_loop_workers();
-    partial partials[workers];
-    for (unsigned i = 0; i < workers; i++)
-        partials[i].sum = 0;
-
     static be_loop loop = BE_LOOP_INIT("roots");
-    be_loop_for(&loop, count, add_roots, partials);
-
     double sum = 0;
-    for (unsigned i = 0; i < workers; i++)
-        sum += partials[i].sum;
+    be_loop_reduce(&loop, count, 0, add_roots, add, NULL, &sum, sizeof sum);
     return sum;
 }
 

@@ -6,9 +6,11 @@
  * Each call site times some of its own calls, and chooses serial or a thread count for each class
  * of sizes. It keeps trying the others now and then, and so follows a change in cost or load.
  *
- * Two variables are read at the first call:
- *   BREAKEVEN_THREADS=N   use at most N threads
- *   BREAKEVEN_REPORT=1    when a site ends, or at exit, print to stderr what it has found */
+ * Variables:
+ *   BREAKEVEN_THREADS=N   use at most N threads; without it, OMP_NUM_THREADS does the same
+ *   BREAKEVEN_PIN=none    leave the workers' placement to the scheduler
+ *   BREAKEVEN_REPORT=1    when a site ends, or at exit, print to stderr what it has found
+ *   BREAKEVEN_STATE=FILE  keep what was learnt for the next run; read as the library is loaded */
 #ifndef BREAKEVEN_LOOP_H
 #define BREAKEVEN_LOOP_H
 
@@ -30,7 +32,7 @@ typedef struct be_loop {
 /* Runs fn over [0, count), each item once, and returns when all of it is done.
  *
  * Where the ranges are cut, and who runs them, changes from call to call. So a worker may get
- * several ranges or none, and a floating-point sum may differ in its last bits; a plan's does not.
+ * several ranges or none, and a floating-point sum may differ in its last bits; see be_loop_reduce.
  * The caller is worker 0. <breakeven/pool.h> says what a range can count on.
  *
  * It may be called wherever a plain loop may, except in a signal handler: from several threads at
@@ -45,6 +47,26 @@ typedef struct be_loop {
  * The pool's threads last as long as the process, so end that with exit or by returning from main,
  * and not with pthread_exit in every thread. */
 void be_loop_for(be_loop *loop, uint64_t count, be_pool_fn *fn, void *context);
+
+/* The same, for a site whose items differ in cost from call to call. `work` is that of the whole
+ * call in any unit, such as rows times columns. 0 stands for count. */
+void be_loop_for_work(be_loop *loop, uint64_t count, uint64_t work, be_pool_fn *fn, void *context);
+
+/* The first adds [begin, end) to a partial result, which starts as the identity. */
+typedef void be_loop_reduce_fn(void *context, uint64_t begin, uint64_t end, void *partial);
+typedef void be_loop_combine_fn(void *context, void *into, const void *partial);
+
+/* Reduces [0, count) into *result, which has so many bytes and holds the identity at first. The
+ * items are cut into be_loop_blocks(count, work) near-equal blocks, whose partials are combined
+ * into the result in order. So it has the same bits on every call, whatever threads run it, or
+ * none. `work` is as above, and is best counted in steps of a few nanoseconds. */
+void be_loop_reduce(be_loop *loop, uint64_t count, uint64_t work, be_loop_reduce_fn *fn,
+                    be_loop_combine_fn *combine, void *context, void *result, size_t bytes);
+
+#define BE_LOOP_MOST_BLOCKS 256
+
+/* One for each 1,024 of work, but from 16 up to that many, and no more than count. */
+unsigned be_loop_blocks(uint64_t count, uint64_t work);
 
 /* Gives back the site's memory, which is about 2 KB, and forgets what it has learnt. No call of it
  * may be in progress. It can then be used again, like a new one. NULL is ignored. */

@@ -7,6 +7,13 @@
  * one at once. If it throws, on whichever thread, ranges that have not begun are dropped, and the
  * first exception is thrown on from the call.
  *
+ * A reduction has the same bits on every call, as be_loop_reduce has:
+ *
+ *     double sum = site.reduce(count, 0.0, [&](uint64_t begin, uint64_t end) { return partial; },
+ * std::plus<double>());
+ *
+ * Both may take the call's work after the count; see be_loop_for_work.
+ *
  * A loop may also be a member or a local, though each new one has to learn from nothing. */
 #ifndef BREAKEVEN_LOOP_HPP
 #define BREAKEVEN_LOOP_HPP
@@ -17,6 +24,7 @@
 #include <exception>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace breakeven {
 
@@ -36,17 +44,59 @@ class loop {
     }
 
     template <class Body> void operator()(uint64_t count, Body &&body) {
+        (*this)(count, 0, body);
+    }
+
+    template <class Body> void operator()(uint64_t count, uint64_t work, Body &&body) {
         using callable = typename std::remove_reference<Body>::type;
         static_assert(decltype(arguments_of(body, best()))::value != 0,
                       "a loop's body must be callable many times, as body(begin, end) or "
                       "body(begin, end, worker)");
         call<callable> state{body, {false}, nullptr};
-        be_loop_for(&site_, count, run<callable>, &state);
+        be_loop_for_work(&site_, count, work, run<callable>, &state);
         if (state.exception)
             std::rethrow_exception(state.exception);
     }
 
+    template <class T, class Body, class Combine>
+    T reduce(uint64_t count, T identity, Body &&body, Combine &&combine) {
+        return reduce(count, 0, std::move(identity), body, combine);
+    }
+
+    template <class T, class Body, class Combine>
+    T reduce(uint64_t count, uint64_t work, T identity, Body &&body, Combine &&combine) {
+        const uint64_t blocks = be_loop_blocks(count, work), each = blocks ? count / blocks : 0,
+                       longer = count - each * blocks;
+        partials<T> all(blocks, identity);
+        (*this)(blocks, work ? work : count, [&](uint64_t block, uint64_t end) {
+            for (uint64_t begin = block * each + (block < longer ? block : longer); block < end;
+                 block++) {
+                const uint64_t next = begin + each + (block < longer);
+                all.at[block].value = body(begin, next);
+                begin = next;
+            }
+        });
+        for (uint64_t block = 0; block < blocks; block++)
+            identity = combine(std::move(identity), std::move(all.at[block].value));
+        return identity;
+    }
+
   private:
+    /* A vector of bools would share its bytes among threads. */
+    template <class T> struct partial { T value; };
+
+    /* Numbers are kept on the stack. */
+    template <class T, bool = std::is_scalar<T>::value && sizeof(T) <= 8> struct partials {
+        partials(uint64_t blocks, const T &identity) : at(blocks, partial<T>{identity}) {
+        }
+        std::vector<partial<T>> at;
+    };
+    template <class T> struct partials<T, true> {
+        partials(uint64_t, const T &) {
+        }
+        partial<T> at[BE_LOOP_MOST_BLOCKS];
+    };
+
     template <class Body> struct call {
         Body &body;
         std::atomic<bool> failed;

@@ -5,6 +5,9 @@
  * the workers do not spin at all. Plans and <breakeven/loop.h> run on pools too, with a
  * schedule that waits for no late worker; be_pool_for waits for all.
  *
+ * Data in a sleeping worker's cache is slow to reach. If the caller works on the same data between
+ * calls, for longer than spin_ns, that work can take three times as long: raise spin_ns then.
+ *
  * A range finds these on a worker as they are on the caller:
  *   - the floating-point mode: rounding, flushing to zero and traps;
  *   - the locale, also one set by uselocale;

@@ -173,6 +173,18 @@ static void a_long_job_is_parallel_from_the_start(void **state) {
     assert_true(regret(&r, &worlds[4], 200) < 1.1);
 }
 
+static void a_lesson_gives_full_speed_at_once_and_a_stale_one_is_soon_dropped(void **state) {
+    for (size_t i = 0; i < BE_COUNT(worlds); i++) {
+        run first = start(&worlds[i], 1), next = start(&worlds[i], 2), stale = start(&worlds[4], 3);
+        regret(&first, &worlds[i], 2000);
+        be_learner_resume(&next.learner, be_learner_lesson(&first.learner));
+        assert_true(regret(&next, &worlds[i], 100) < 1.1);
+        be_learner_resume(&stale.learner, be_learner_lesson(&first.learner));
+        regret(&stale, &worlds[4], 50);
+        assert_true(regret(&stale, &worlds[4], 200) < 1.1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_200_calls_it_is_near_the_best_fixed_choice),
@@ -183,6 +195,7 @@ int main(void) {
         cmocka_unit_test(the_pool_is_not_made_for_a_moment_of_small_work),
         cmocka_unit_test(a_tiny_loop_never_takes_threads_and_is_mostly_untimed),
         cmocka_unit_test(a_long_job_is_parallel_from_the_start),
+        cmocka_unit_test(a_lesson_gives_full_speed_at_once_and_a_stale_one_is_soon_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

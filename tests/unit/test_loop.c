@@ -93,6 +93,43 @@ static void odd_arguments_are_harmless(void **state) {
     assert_int_equal(be_size_class(UINT64_MAX), BE_SIZE_CLASSES - 1);
 }
 
+static void add_inverses(void *context, uint64_t begin, uint64_t end, void *partial) {
+    for (uint64_t i = begin; i < end; i++)
+        for (size_t lane = 0; lane < *(size_t *)context; lane++)
+            ((float *)partial)[lane] += 1.0F / (float)(i + 1 + lane);
+}
+
+static void add_lanes(void *context, void *into, const void *partial) {
+    for (size_t lane = 0; lane < *(size_t *)context; lane++)
+        ((float *)into)[lane] += ((const float *)partial)[lane];
+}
+
+/* Against the header's own words, worked out by a plain loop. Floats show any other order. */
+static void a_reduction_has_the_same_bits_whoever_runs_it(void **state) {
+    static const uint64_t cases[][3] = {
+        {0, 0, 0}, {5, 0, 5}, {1000, 0, 16}, {100003, 0, 97}, {300, 1 << 30, 256}};
+    static be_loop loop = BE_LOOP_INIT("sum");
+    for (size_t lanes = 1; lanes <= 5; lanes += 4) {
+        for (const uint64_t(*c)[3] = cases; c < cases + BE_COUNT(cases); c++) {
+            const uint64_t count = (*c)[0], blocks = (*c)[2];
+            float expected[5] = {0};
+            for (uint64_t block = 0, begin = 0; block < blocks; block++) {
+                const uint64_t end = begin + count / blocks + (block < count % blocks);
+                float partial[5] = {0};
+                add_inverses(&lanes, begin, end, partial);
+                add_lanes(&lanes, expected, partial);
+                begin = end;
+            }
+            for (int call = 0; call < 60; call++) {
+                float found[5] = {0};
+                be_loop_reduce(call ? &loop : NULL, count, (*c)[1], add_inverses, add_lanes, &lanes,
+                               found, lanes * sizeof *found);
+                assert_memory_equal(found, expected, sizeof found);
+            }
+        }
+    }
+}
+
 static be_pool *make_pool(void) {
     be_pool_options options = BE_POOL_OPTIONS_INIT;
     options.threads = 2;
@@ -260,6 +297,7 @@ int main(void) {
         cmocka_unit_test(every_item_runs_once_also_nested),
         cmocka_unit_test(threads_may_share_a_site),
         cmocka_unit_test(odd_arguments_are_harmless),
+        cmocka_unit_test(a_reduction_has_the_same_bits_whoever_runs_it),
         cmocka_unit_test(pools_and_loops_work_after_a_fork),
         cmocka_unit_test(a_child_takes_over_a_class_that_was_locked_at_the_fork),
         cmocka_unit_test(a_site_that_has_ended_starts_afresh),

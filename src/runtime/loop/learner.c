@@ -57,6 +57,21 @@ void be_learner_start(be_learner *learner, unsigned most, uint64_t count, double
     guess(learner, clear_work_ns);
 }
 
+be_lesson be_learner_lesson(const be_learner *learner) {
+    return (be_lesson){learner->threads, learner->count, learner->work_ns, learner->call_ns};
+}
+
+/* Its challengers are taken to have just lost a trial. More threads than several are not, since the
+ * earlier run may have had a busier machine. */
+void be_learner_resume(be_learner *learner, be_lesson lesson) {
+    learner->threads = BE_MIN(lesson.threads, learner->most);
+    learner->settled_ns = lesson.call_ns * (double)learner->count / (double)lesson.count;
+    learner->settled_calls = LEAST_SETTLED_CALLS;
+    for (size_t i = 0;
+         i < BE_THREAD_COUNTS && (learner->threads == 1 || 1U << i < learner->threads); i++)
+        learner->trial_costs_ns[i] = BE_WINDOW * learner->settled_ns;
+}
+
 static bool is_too_small(const be_learner *l) {
     if (l->has_pool || l->rested_ns > pool_repaid_ns)
         return l->work_ns < least_work_ns;

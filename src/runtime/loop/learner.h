@@ -67,6 +67,18 @@ typedef struct be_learner {
 /* From a first guess at the serial time. */
 void be_learner_start(be_learner *learner, unsigned most, uint64_t count, double work_ns);
 
+/* What a class has settled on, for a later run. Its times are for `count` items. */
+typedef struct be_lesson {
+    unsigned threads; /* 0: there is none */
+    uint64_t count;
+    double work_ns, call_ns;
+} be_lesson;
+
+be_lesson be_learner_lesson(const be_learner *learner);
+
+/* After be_learner_start. It holds to the lesson for as long as the calls bear it out. */
+void be_learner_resume(be_learner *learner, be_lesson lesson);
+
 void be_learner_see(be_learner *learner, const be_timed_call *call);
 
 static inline unsigned be_learner_threads(const be_learner *learner) {

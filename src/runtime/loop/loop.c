@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "runtime/loop/site.h"
+#include "runtime/loop/state.h"
 #include "runtime/loop/team.h"
 
 #include <math.h>
@@ -14,6 +15,9 @@ enum { SAMPLED = 96 };
  * left: more where the pool has yet to be made. */
 static const double telling_ns = 30e3, worth_pool_ns = 200e3, worth_making_ns = 3e6;
 
+/* An earlier run's choice of serial is not taken up if the work has grown by more. */
+static const double stale_factor = 3;
+
 /* While the pool is being made, a call looks for it this often. */
 static const double looking_ns = 100e3;
 
@@ -24,7 +28,7 @@ static _Thread_local unsigned lots;
 typedef struct call {
     be_site *site;
     be_class *class;
-    uint64_t count;
+    uint64_t count, work; /* the second gives its class */
     be_pool_fn *fn;
     void *context;
     uint64_t done; /* by its serial start */
@@ -34,7 +38,7 @@ static void publish(const call *c) {
     const be_learner *learner = &c->class->learner;
     const unsigned choice =
         learner->threads ? be_learner_threads(learner) << 1 | be_learner_samples(learner) : 0;
-    atomic_ushort *place = &c->site->choices[be_size_class(c->count)];
+    atomic_ushort *place = &c->site->choices[be_size_class(c->work)];
     if (atomic_load_explicit(place, memory_order_relaxed) != choice)
         atomic_store_explicit(place, (unsigned short)choice, memory_order_relaxed);
 }
@@ -71,7 +75,7 @@ static void run_until_pool_is_made(call *c, double item_ns) {
 }
 
 /* A program may call a huge loop only once, so that call cannot all be a serial trial. */
-static void run_first(call *c) {
+static void run_first(call *c, be_lesson before) {
     const int64_t start_ns = be_now_ns();
     const double item_ns = find_item_ns(c), left_ns = item_ns * (double)(c->count - c->done);
     if (left_ns > worth_making_ns)
@@ -83,8 +87,11 @@ static void run_first(call *c) {
                  work_ns = outcome.threads ? item_ns * (double)c->count : elapsed_ns;
     if (!be_class_lock(c->class))
         return;
-    be_learner_start(&c->class->learner, (unsigned)BE_MIN(be_loop_width(), c->count), c->count,
+    be_learner_start(&c->class->learner, (unsigned)BE_MIN(be_loop_width(), c->work), c->work,
                      work_ns);
+    if (before.threads == 1 && work_ns < stale_factor * before.work_ns)
+        be_learner_resume(&c->class->learner, before);
+    c->class->most_came = BE_MAX(c->class->most_came, outcome.threads);
     c->class->saved_ns += work_ns - elapsed_ns;
     publish(c);
     be_class_unlock(c->class);
@@ -95,12 +102,13 @@ static void note(const call *c, const be_timed_call *seen) {
     if (!be_class_lock(class))
         return;
     be_learner *learner = &class->learner;
-    if (c->site->counts && seen->threads > 1) {
-        const double scale = (double)c->count / (double)learner->count,
+    if (c->site->counts && seen->came > 1) {
+        const double scale = (double)c->work / (double)learner->count,
                      serial_ns =
                          learner->serial_ns > 0 ? scale * learner->serial_ns : seen->work_ns;
         class->saved_ns += seen->calls * (serial_ns - (double)(seen->end_ns - seen->start_ns));
     }
+    class->most_came = BE_MAX(class->most_came, seen->came);
     /* A quota, or a lack of threads, may have left the pool smaller than the learner took it for.
      */
     if (learner->most > be_loop_width())
@@ -114,7 +122,7 @@ static void note(const call *c, const be_timed_call *seen) {
 /* A call that has had to begin without its threads has nothing to teach. */
 static void run_timed(call *c, unsigned choice) {
     be_timed_call seen = {
-        .count = c->count, .threads = choice >> 1, .calls = choice & 1 ? SAMPLED : 1};
+        .count = c->work, .threads = choice >> 1, .calls = choice & 1 ? SAMPLED : 1};
     if (seen.threads > 1 && be_loop_ask_for_pool()) {
         run_until_pool_is_made(c, run_step(c, 1 + c->count / 64));
         be_pool_share(be_loop_pool(), &(be_pool_site){0}, seen.threads, c->count - c->done,
@@ -132,10 +140,35 @@ static void run_timed(call *c, unsigned choice) {
     note(c, &seen);
 }
 
-__attribute__((noinline)) static void run_slowly(be_loop *loop, be_site *site, uint64_t count,
+/* Where an earlier run has chosen threads, even the first call has them. */
+static void start_class(call *c) {
+    be_class *class = c->class;
+    const uint64_t key = be_state_key(c->site->name, c->fn, be_size_class(c->work));
+    const be_lesson before = be_state_find(key);
+    unsigned threads = 0;
+    if (be_class_lock(class)) {
+        class->key = key;
+        if (before.threads > 1 && before.threads <= be_loop_width()) {
+            be_learner_start(&class->learner, (unsigned)BE_MIN(be_loop_width(), c->work), c->work,
+                             before.work_ns);
+            be_learner_resume(&class->learner, before);
+            threads = class->learner.threads;
+            publish(c);
+        }
+        be_class_unlock(class);
+    }
+    if (threads)
+        run_timed(c, threads << 1);
+    else
+        run_first(c, before);
+}
+
+__attribute__((noinline)) static void run_slowly(be_loop *loop, uint64_t count, uint64_t work,
                                                  be_pool_fn *fn, void *context) {
+    be_site *site = loop ? __atomic_load_n(&loop->state, __ATOMIC_ACQUIRE) : NULL;
     site = site || !loop ? site : be_site_of(loop);
-    call c = {site, site ? be_class_of(site, be_size_class(count)) : NULL, count, fn, context, 0};
+    call c = {site, site ? be_class_of(site, be_size_class(work)) : NULL, count, work, fn, context,
+              0};
     if (!c.class) {
         fn(context, 0, count, 0);
         return;
@@ -143,7 +176,7 @@ __attribute__((noinline)) static void run_slowly(be_loop *loop, be_site *site, u
     if (site->counts)
         atomic_fetch_add_explicit(&site->calls, 1, memory_order_relaxed);
     const unsigned choice =
-        atomic_load_explicit(&site->choices[be_size_class(count)], memory_order_relaxed);
+        atomic_load_explicit(&site->choices[be_size_class(work)], memory_order_relaxed);
     if (choice & 1 && --untimed > 0) {
         be_pool_share(be_loop_pool(), &c.class->pool_site, choice >> 1, count, fn, context);
         return;
@@ -157,21 +190,30 @@ __attribute__((noinline)) static void run_slowly(be_loop *loop, be_site *site, u
     else if (choice)
         run_timed(&c, choice);
     else
-        run_first(&c);
+        start_class(&c);
 }
 
-void be_loop_for(be_loop *loop, uint64_t count, be_pool_fn *fn, void *context) {
+static inline void run(be_loop *loop, uint64_t count, uint64_t work, be_pool_fn *fn,
+                       void *context) {
     enum { SERIAL_AND_SAMPLED = 1 << 1 | 1 };
     if (count == 0 || !fn)
         return;
     /* Acquire: see be_site_of. */
     be_site *site = loop ? __atomic_load_n(&loop->state, __ATOMIC_ACQUIRE) : NULL;
     if (site && !site->counts && untimed > 1 &&
-        atomic_load_explicit(&site->choices[be_size_class(count)], memory_order_relaxed) ==
+        atomic_load_explicit(&site->choices[be_size_class(work)], memory_order_relaxed) ==
             SERIAL_AND_SAMPLED) {
         untimed--;
         fn(context, 0, count, 0);
         return;
     }
-    run_slowly(loop, site, count, fn, context);
+    run_slowly(loop, count, work, fn, context);
+}
+
+void be_loop_for(be_loop *loop, uint64_t count, be_pool_fn *fn, void *context) {
+    run(loop, count, count, fn, context);
+}
+
+void be_loop_for_work(be_loop *loop, uint64_t count, uint64_t work, be_pool_fn *fn, void *context) {
+    run(loop, count, work ? work : count, fn, context);
 }

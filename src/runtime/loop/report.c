@@ -4,15 +4,15 @@
 
 #include <math.h>
 
-void be_loop_report_add(be_loop_report *report, const be_learner *learner, double saved_ns) {
+void be_loop_report_add(be_loop_report *report, uint64_t count, unsigned threads, double saved_ns) {
     report->saved_ns += saved_ns;
-    if (learner->threads == 1) {
-        report->serial_to = learner->count;
+    if (threads == 1) {
+        report->serial_to = count;
         report->parallel_from = 0;
-    } else if (learner->threads) {
-        report->parallel_from = report->parallel_from ? report->parallel_from : learner->count;
-        report->parallel_to = learner->count;
-        report->threads = learner->threads;
+    } else if (threads) {
+        report->parallel_from = report->parallel_from ? report->parallel_from : count;
+        report->parallel_to = count;
+        report->threads = threads;
     }
 }
 

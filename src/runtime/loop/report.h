@@ -2,7 +2,7 @@
 #ifndef BE_RUNTIME_LOOP_REPORT_H
 #define BE_RUNTIME_LOOP_REPORT_H
 
-#include "runtime/loop/learner.h"
+#include "base/base.h"
 
 typedef struct be_loop_report {
     const char *name;
@@ -11,8 +11,8 @@ typedef struct be_loop_report {
     double saved_ns;
 } be_loop_report;
 
-/* For each of a site's classes, from the smallest. */
-void be_loop_report_add(be_loop_report *report, const be_learner *learner, double saved_ns);
+/* For each of a site's classes, from the smallest. `threads` is 0 if it has none. */
+void be_loop_report_add(be_loop_report *report, uint64_t count, unsigned threads, double saved_ns);
 
 void be_loop_report_print(const be_loop_report *report);
 

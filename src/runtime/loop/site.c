@@ -5,8 +5,10 @@
 #include "runtime/forks.h"
 #include "runtime/hand_over.h"
 #include "runtime/loop/report.h"
+#include "runtime/loop/state.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 /* Under the lists' lock. Those in use are in a ring, in the order of their first calls. */
@@ -79,14 +81,18 @@ void be_class_unlock(be_class *class) {
     atomic_store_explicit(&class->lock, 0, memory_order_release);
 }
 
-static void report(be_site *site) {
+/* For the report and for the next run. The lists' lock is held. */
+static void sum_up(be_site *site) {
     be_loop_report found = {.name = site->name, .calls = site->calls};
-    for (unsigned i = 0; found.calls && i < BE_SIZE_CLASSES; i++) {
+    for (unsigned i = 0; i < BE_SIZE_CLASSES; i++) {
         be_class *class = site->classes[i];
-        if (class && be_class_lock(class)) {
-            be_loop_report_add(&found, &class->learner, class->saved_ns);
-            be_class_unlock(class);
-        }
+        if (!class || !be_class_lock(class))
+            continue;
+        const be_lesson lesson = be_learner_lesson(&class->learner);
+        be_state_keep(class->key, lesson);
+        be_loop_report_add(&found, lesson.count,
+                           BE_MIN(lesson.threads, BE_MAX(1, class->most_came)), class->saved_ns);
+        be_class_unlock(class);
     }
     if (found.calls)
         be_loop_report_print(&found);
@@ -103,7 +109,7 @@ static void forget(be_site *site, bool wholly) {
             site->choices[i] = 0;
         if (!be_class_lock(class))
             continue;
-        class->saved_ns = 0;
+        class->saved_ns = class->most_came = 0;
         class->learner.threads = wholly ? 0 : class->learner.threads;
         be_class_unlock(class);
     }
@@ -113,12 +119,15 @@ void be_loop_end(be_loop *loop) {
     be_site *site = loop ? __atomic_exchange_n(&loop->state, NULL, __ATOMIC_ACQ_REL) : NULL;
     if (!site)
         return;
-    report(site);
-    forget(site, true);
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     be_lists_lock();
+    sum_up(site);
+    forget(site, true);
     site->previous->next = site->next, site->next->previous = site->previous;
     site->next = spare, spare = site;
     be_lists_unlock();
+    pthread_setcancelstate(cancel_state, NULL);
 }
 
 /* A child keeps what was learnt, and reports only its own calls. */
@@ -132,9 +141,13 @@ __attribute__((constructor(BE_USERS_OF_FORKS_PRIORITY))) static void load(void) 
     pthread_atfork(NULL, NULL, forget_parent);
 }
 
-__attribute__((destructor(BE_USERS_OF_FORKS_PRIORITY))) static void report_the_rest(void) {
+__attribute__((destructor(BE_USERS_OF_FORKS_PRIORITY))) static void unload(void) {
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     be_lists_lock();
     for (be_site *site = in_use.next; site != &in_use; site = site->next)
-        report(site);
+        sum_up(site);
+    be_state_save();
     be_lists_unlock();
+    pthread_setcancelstate(cancel_state, NULL);
 }

@@ -22,6 +22,8 @@ typedef struct be_class {
     atomic_uint lock;
     be_learner learner; /* its `threads` is 0 until it has been started */
     double saved_ns;
+    unsigned most_came; /* of the threads, to any call that was timed */
+    uint64_t key;       /* for BREAKEVEN_STATE */
     be_pool_site pool_site;
 } be_class;
 

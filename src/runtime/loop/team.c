@@ -15,7 +15,7 @@ static struct {
     atomic_uint workers; /* 0 until it is needed */
     _Atomic stage stage;
     _Atomic(be_pool *) pool;
-    bool has_maker;
+    bool has_maker, unpinned;
     pthread_t maker;
     be_mask cpus_at_load; /* empty unless OpenMP may bind threads */
 } team;
@@ -36,7 +36,8 @@ static void find_cpus(be_mask *cpus) {
 
 __attribute__((noinline)) static void count_workers(void) {
     const int program_errno = errno;
-    const char *threads = getenv("BREAKEVEN_THREADS");
+    const char *own = getenv("BREAKEVEN_THREADS"),
+               *threads = own && *own ? own : getenv("OMP_NUM_THREADS");
     const unsigned long asked = threads ? strtoul(threads, NULL, 10) : 0;
     be_mask cpus;
     find_cpus(&cpus);
@@ -73,6 +74,7 @@ static void *make_pool(void *unused) {
         machine.topology.online_cpus = machine.topology.cpuset_cpus = machine.topology.cpu_count;
         be_machine_apply_limits(&machine, machine.topology.cpu_count);
         be_pool_options options = BE_POOL_OPTIONS_INIT;
+        options.pin = team.unpinned ? BE_PIN_NONE : options.pin;
         options.threads = BE_MIN(be_loop_workers(), machine.usable_cpus);
         if (be_pool_start((be_pool *)room, &machine, &options, NULL, &unread) == BE_OK) {
             be_handing_over(&team.pool);
@@ -88,6 +90,8 @@ __attribute__((noinline)) static void start_maker(void) {
     const int program_errno = errno;
     be_mask cpus;
     find_cpus(&cpus);
+    const char *pin = getenv("BREAKEVEN_PIN");
+    team.unpinned = pin && strcmp(pin, be_pin_names[BE_PIN_NONE]) == 0;
     pthread_t maker;
     const bool started =
         be_loop_workers() > 1 && be_thread_start(&maker, &cpus, make_pool, NULL) == 0;
