@@ -71,8 +71,8 @@ void be_loop_reduce(be_loop *loop, uint64_t count, uint64_t work, be_loop_reduce
     __attribute__((cleanup(release))) char *heap = NULL;
     if (blocks * bytes > sizeof stack) {
         const int program_errno = errno;
-        r.partials = heap =
-            aligned_alloc(BE_LINE_BYTES, be_round_up(blocks * bytes, BE_LINE_BYTES));
+        heap = aligned_alloc(BE_LINE_BYTES, be_round_up(blocks * bytes, BE_LINE_BYTES));
+        r.partials = heap;
         errno = program_errno;
     }
     if (!r.partials) {
