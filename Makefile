@@ -9,6 +9,7 @@
 # make between-benchmark hold the break-evens of `between` against plain timing
 # make audit-benchmark   hold the savings that `audit` estimates against mended programs
 # make programs-benchmark time whole programs on the loop, the pool, OpenMP and oneTBB
+# make advice-benchmark  hold the winner for one call, and compare --fail-above, against what happens
 # make scale        time report, compare and export on a full run, and on ten times as much
 # make reference    draw the recorded GPU run of plots/reference/ into plots/local/reference/
 # make test-browser test report.html in headless Chromium; needs Node.js 20
@@ -29,7 +30,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark between-benchmark audit-benchmark programs-benchmark scale reference lint clean
+.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark between-benchmark audit-benchmark programs-benchmark advice-benchmark scale reference lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -96,6 +97,11 @@ scale:
 	@scripts/install-packages build plot test time
 	+@$(AGAIN) all
 	experiments/benchmarks/scale/run $(BUILD)
+
+advice-benchmark:
+	@scripts/install-packages build plot test tbb
+	+@$(AGAIN) all
+	experiments/benchmarks/advice/run $(BUILD) $(ARGS)
 
 programs-benchmark:
 	@scripts/install-packages build test peers

@@ -4,9 +4,11 @@
 #include "kernels/workloads.h"
 #include "report/sections/audit.h"
 #include "report/sections/between.h"
+#include "report/sections/between_gate.h"
 #include "report/sections/callers.h"
 #include "report/sections/patterns.h"
 #include "report/sections/program.h"
+#include "report/sections/rough.h"
 #include "report/sections/sweep.h"
 #include "report/sections/tuning.h"
 
@@ -80,7 +82,7 @@ const be_experiment be_experiments[] = {
      FUNCTIONS(winners)},
     {.name = "threads",
      .question = "How many threads are best, and placed where?",
-     .seconds = 2,
+     .seconds = 3,
      .cpu_only = true,
      FUNCTIONS(threads)},
     {.name = "streams",
@@ -187,8 +189,7 @@ const be_experiment *be_experiment_find(const char *name) {
     return experiment->name ? experiment : NULL;
 }
 
-/* Advice is withheld where it is given. Figures are shown as measured, so they need this beside
- * them. */
+/* Advice is marked as rough. Figures are shown as measured, so they need this beside them. */
 static void present_experiment(const be_experiment *experiment, be_section *section) {
     experiment->present(section);
     size_t rows = 0, disturbed = 0;
@@ -203,13 +204,17 @@ static void present_experiment(const be_experiment *experiment, be_section *sect
             disturbed, rows);
 }
 
-void be_present_study(be_section *section) {
+static void present_by_kind(be_section *section) {
     const be_study *study = section->study;
     const bool sweep = strcmp(study->kind, BE_SWEEP_KIND) == 0;
     const be_experiment *experiment = be_experiment_find(sweep ? study->name : study->kind);
     if (experiment)
         section->question = be_textf("%s", experiment->question);
-    else if (sweep)
+    if (experiment && sweep && strstr(study->command, " experiments ") &&
+        !strstr(study->command, " --param") && !strstr(study->command, " --input"))
+        section->workload = be_textf("%s%s%s", study->name, experiment->classic ? " --param " : "",
+                                     experiment->classic ? experiment->classic : "");
+    if (!experiment && sweep)
         section->question = be_textf("From what size does %s pay in parallel?", study->name);
     /* A tuning's losers have too few samples to be worth a table. */
     section->has_all_times = be_is_tuning_kind(study->kind);
@@ -229,4 +234,10 @@ void be_present_study(be_section *section) {
         be_present_callers(section);
     else if (experiment && experiment->present)
         present_experiment(experiment, section);
+}
+
+void be_present_study(be_section *section) {
+    be_present_even_if_disturbed(section, present_by_kind);
+    /* It sets the exit status, so it is never rough. */
+    be_present_gate(section);
 }

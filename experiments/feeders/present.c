@@ -47,7 +47,7 @@ static void plot(be_section *section, const char *group, figure which, const cha
                                                 "from here on, streams share %u queues", m->queues),
                                             .colour = BE_GREY,
                                             .x = be_exactly(m->callers),
-                                            .y = figure_of(m, which).median});
+                                            .y = NAN});
         series += strcmp(m->label, label) != 0, label = m->label;
         be_lines_add_measured(
             &chart, queues ? be_textf("queues: %.8s", label).text : label,
@@ -177,11 +177,8 @@ static void present_batching(be_section *section) {
         }
         const be_crossing crossing = be_crossing_find(&duels);
         if (duels.count)
-            words = be_pathf("%s%s%s%s with '%s'", words.text, *words.text ? "; " : "",
-                             crossing.verdict == BE_CROSSES ? "from " : "",
-                             crossing.verdict == BE_CROSSES ? be_format_crossing(&crossing, "").text
-                                                            : be_verdict_names[crossing.verdict],
-                             way_names[way]);
+            words = be_pathf("%s%s%s with '%s'", words.text, *words.text ? "; " : "",
+                             be_break_even_text(&crossing, true).text, way_names[way]);
     }
     be_lines_draw(&chart, section, batching_group,
                   "Batching and the break-even: a polynomial, from one thread");

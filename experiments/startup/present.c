@@ -59,16 +59,18 @@ static void present_repayment(be_section *section) {
             be_lines_add(&chart, be_textf("%s against %s", m->label, m[-1].label).text,
                          be_executor_gpu.colour, (double)m->size, be_exactly(last_calls));
     }
-    be_lines_draw(
-        &chart, section, "repay",
-        "Calls that repay start-up, allocation and page-locking, at sizes where the GPU leads");
+    be_lines_draw(&chart, section, "repay",
+                  "Calls that repay start-up, teardown, allocation and page-locking, at sizes "
+                  "where the GPU leads");
     if (last.challenger && last_calls > 0)
         be_headline(section,
-                    "against %s, polynomial at %s items repays its one-off costs (%s, without the "
-                    "teardown) after %s call%s",
+                    "against %s on warm data, polynomial at %s items repays that, and %s for its "
+                    "memory, after %s call%s",
                     be_config_label(&last.baseline->config, BE_LABEL_SENTENCE).text,
                     be_format_count((double)last.size).text,
-                    be_format_ns(be_phases_total(&last.challenger->one_off)).text,
+                    be_format_ns(be_phases_total(&last.challenger->one_off) -
+                                 be_cuda_ns(&last.challenger->one_off))
+                        .text,
                     be_format_count(last_calls).text, last_calls > 1 ? "s" : "");
     else if (last.baseline && !last.disturbed)
         be_headline(section,

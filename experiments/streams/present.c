@@ -1,6 +1,7 @@
 #include "experiments/streams/records.h"
 #include "report/plot/lines.h"
 #include "report/plot/palette.h"
+#include "report/sections/advice.h"
 #include "runtime/label.h"
 #include "stats/pairs.h"
 
@@ -34,7 +35,7 @@ static void present_memory(be_section *section, be_memory memory) {
                                                 "from here on, streams share %u queues", m->queues),
                                             .colour = BE_GREY,
                                             .x = be_exactly(m->config.streams),
-                                            .y = m->time.median});
+                                            .y = NAN});
         be_lines_add(&chart, name.text, be_executor_gpu.colour, m->config.streams, m->time);
         timings[count++] = (be_timing){&m->config, m->time.median, m};
     }
@@ -53,19 +54,27 @@ static void present_memory(be_section *section, be_memory memory) {
                            be_json_number_at(section->study->facts, "degree"),
                            be_format_count((double)whole->size).text)
                       .text);
-    tabulate(section, timings, count, be_is_disturbed(&whole->samples) ? NULL : best);
-    if (be_is_disturbed(&whole->samples))
-        be_headline(section, "for %s memory, " BE_WITHHELD, kind);
-    else if (!gains)
-        be_headline(section, "from %s memory, no cut into chunks clearly beats one piece (%s)",
-                    kind, be_format_ns(whole->time.median).text);
-    else
-        be_headline(
-            section,
-            "from %s memory, use %u stream%s and chunks of %s items: %s, %s× as fast as one piece",
-            kind, best->config.streams, best->config.streams == 1 ? "" : "s",
-            be_format_count((double)best->config.chunk).text, be_format_ns(best->time.median).text,
-            be_format_number(1 / be_duel_of(whole, best).ratio.median).text);
+    tabulate(section, timings, count, best);
+    section->withheld |= be_is_withheld(section->study, whole);
+    if (!gains) {
+        be_headline(section,
+                    "on %s data in %s memory, no cut into chunks clearly beats one piece (%s)",
+                    be_case_of(whole), kind, be_format_ns(whole->time.median).text);
+        return;
+    }
+    be_headline(section,
+                "on %s data in %s memory, use %u stream%s and chunks of %s items: %s, %s× as fast "
+                "as one piece",
+                be_case_of(best), kind, best->config.streams, best->config.streams == 1 ? "" : "s",
+                be_format_count((double)best->config.chunk).text,
+                be_format_ns(best->time.median).text,
+                be_format_number(1 / be_duel_of(whole, best).ratio.median).text);
+    be_give_command(section,
+                    be_run_command(be_textf("polynomial --param degree=%.0f",
+                                            be_json_number_at(section->study->facts, "degree"))
+                                       .text,
+                                   best)
+                        .text);
 }
 
 void be_present_streams(be_section *section) {

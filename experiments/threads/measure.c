@@ -27,17 +27,27 @@ static be_status race_placements(be_bench *bench, be_race *race, be_error *error
     return BE_OK;
 }
 
+static be_status race_case(be_bench *bench, size_t index, double budget_ns, be_error *error) {
+    be_problem problem;
+    BE_TRY(be_bench_problem(bench, cases[index].workload, &problem, error));
+    const be_text group = group_of(index, bench->pattern.cache == BE_CACHE_FRESH);
+    be_race race = {.problem = &problem,
+                    .size = bench->quick ? cases[index].quick_size : cases[index].size,
+                    .group = group.text,
+                    .budget_ns = budget_ns};
+    return race_placements(bench, &race, error);
+}
+
 be_status be_measure_threads(be_bench *bench, be_error *error) {
+    static const double shares[BE_COUNT(cases)] = {0.15, 0.75, 1}; /* of the time that is left */
+    const be_cache_state asked = bench->pattern.cache;
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
-        be_problem problem;
-        BE_TRY(be_bench_problem(bench, cases[i].workload, &problem, error));
-        be_race race = {.problem = &problem,
-                        .size = bench->quick ? cases[i].quick_size : cases[i].size,
-                        .group = cases[i].name,
-                        .budget_ns = be_bench_left_ns(bench) * (i == 0   ? 0.15
-                                                                : i == 1 ? 0.75
-                                                                         : 1)};
-        BE_TRY(race_placements(bench, &race, error));
+        const double budget_ns = shares[i] * be_bench_left_ns(bench) / (1 + bench->also_fresh);
+        BE_TRY(race_case(bench, i, budget_ns, error));
+        bench->pattern.cache = BE_CACHE_FRESH;
+        const be_status status = bench->also_fresh ? race_case(bench, i, budget_ns, error) : BE_OK;
+        bench->pattern.cache = asked;
+        BE_TRY(status);
     }
     return BE_OK;
 }

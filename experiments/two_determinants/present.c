@@ -41,13 +41,13 @@ static void present_payoff(be_section *section, const be_judgement *judged) {
     const be_crossing *crossing = &judged->crossing;
     const be_config *config = be_judged_config(judged);
     if (crossing->verdict != BE_CROSSES || !crossing->low) {
-        be_remark(section, "%s", be_verdict_sentence(judged, "determinants").text);
+        be_remark(section, "%s", be_verdict_sentence(judged).text);
         return;
     }
-    be_headline(section, "%s from %s in all, shared between the two",
+    be_headline(section, "%s %s determinants in all, shared between the two",
                 be_config_is(config, &be_executor_spawn) ? "two new threads pay"
                                                          : "a pool of two pays",
-                be_format_crossing(crossing, "determinants").text);
+                be_break_even_text(crossing, true).text);
 }
 
 void be_present_two_determinants(be_section *section) {

@@ -7,11 +7,10 @@
 static const double operations_a_byte = 2.0 / 8;
 
 static bool is_won(const json_t *cell) {
-    return json_is_true(json_object_get(cell, "clear")) &&
-           !json_is_true(json_object_get(cell, "disturbed"));
+    return json_is_true(json_object_get(cell, "clear"));
 }
 
-static void summarise(be_section *section, const char *executor) {
+static void summarise(be_section *section, const char *executor, size_t cases) {
     size_t wins = 0;
     double smallest = INFINITY, largest = 0, lightest = INFINITY;
     const char *name;
@@ -25,14 +24,14 @@ static void summarise(be_section *section, const char *executor) {
         lightest = fmin(lightest, be_json_number_at(cell, "degree") * operations_a_byte);
     }
     if (wins)
-        be_headline(section,
-                    "%s is clearly fastest in %zu of %zu cases, %s%s%s%s items and from "
-                    "%s operations a byte",
-                    executor, wins, json_object_size(section->study->facts),
-                    smallest < largest ? "between " : "at ", be_format_count(smallest).text,
-                    smallest < largest ? " and " : "",
-                    smallest < largest ? be_format_count(largest).text : "",
-                    be_format_number(lightest).text);
+        be_headline(
+            section,
+            "on warm data, %s is clearly fastest in %zu of %zu cases, %s%s%s%s items and from "
+            "%s operations a byte",
+            executor, wins, cases, smallest < largest ? "between " : "at ",
+            be_format_count(smallest).text, smallest < largest ? " and " : "",
+            smallest < largest ? be_format_count(largest).text : "",
+            be_format_number(lightest).text);
 }
 
 void be_present_winners(be_section *section) {
@@ -64,29 +63,31 @@ void be_present_winners(be_section *section) {
             &map, (be_cell){.x = size,
                             .y = degree * operations_a_byte,
                             .colour = is_won(cell) ? be_colour_of(&config) : "#FFFFFF",
-                            .title = disturbed      ? be_textf("disturbed")
-                                     : is_won(cell) ? be_textf("%s", label)
-                                                    : be_textf("%s ≈ %s", config.executor,
-                                                               be_json_string_at(cell, "rival")),
-                            .detail = be_textf("%s×", be_format_number(serial_ns / best_ns).text)});
+                            .title = is_won(cell) ? be_textf("%s", label)
+                                                  : be_textf("%s ≈ %s", config.executor,
+                                                             be_json_string_at(cell, "rival")),
+                            .detail = be_textf("%s×%s", be_format_number(serial_ns / best_ns).text,
+                                               disturbed ? ", rough" : "")});
         be_row(rows, "%s\t%.0f\t%s\t%s\t%s\t%s", be_format_count(size).text, degree, label,
                be_format_ns(best_ns).text, be_format_ns(serial_ns).text,
-               disturbed      ? "disturbed"
+               disturbed      ? "rough"
                : is_won(cell) ? "clear"
                               : "unclear");
     }
     json_object_foreach(executors, name, cell) {
-        summarise(section, name);
+        summarise(section, name, map.count);
     }
     json_decref(executors);
     if (unjudged)
-        be_headline(section, "there is no winner in %zu of %zu cases, as the machine was disturbed",
-                    unjudged, map.count);
+        be_headline(section, "%zu of %zu cases are rough, as the machine was disturbed", unjudged,
+                    map.count);
     if (beyond_threads)
         be_remark(section, "a pool can gain more than its number of threads, since each core "
                            "brings a cache of its own");
     if (map.count)
-        be_remark(section, "the work is the polynomial, with its degree as the dial; one-off costs "
-                           "are not counted, and a GPU copies from pinned memory");
+        be_remark(
+            section,
+            "the work is the polynomial on warm data, with its degree as the dial; one-off costs "
+            "are not counted, and a GPU copies from pinned memory");
     be_cells_draw(&map, section, "", "The fastest executor, and its speed-up over serial");
 }

@@ -1,11 +1,13 @@
 #include "cli/command.h"
 #include "cli/session.h"
 #include "report/html/page.h"
+#include "report/html/section.h"
 #include "report/plot/gnuplot.h"
 #include "report/sections/comparison.h"
 #include "report/sections/comparison_names.h"
 #include "report/sections/comparison_plots.h"
 #include "report/sections/comparison_roster.h"
+#include "report/sections/machines.h"
 #include "report/terminal/terminal.h"
 
 #include <stdlib.h>
@@ -13,6 +15,7 @@
 
 typedef struct shelf {
     char **names;
+    bool allow_noise;
     be_digest *runs;
     be_error *errors; /* empty for a run that was read */
 } shelf;
@@ -23,8 +26,10 @@ static void load(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     for (uint64_t i = begin; i < end; i++) {
         be_results results;
         be_error *error = &all->errors[i];
-        if (be_results_load(&results, all->names[i], error) == BE_OK &&
-            be_digest_of(&results, all->names[i], &all->runs[i], error) == BE_OK)
+        const be_status status = be_results_load(&results, all->names[i], error);
+        if (all->allow_noise)
+            be_results_allow_noise(&results);
+        if (status == BE_OK && be_digest_of(&results, all->names[i], &all->runs[i], error) == BE_OK)
             *error->message = '\0';
         be_results_free(&results);
     }
@@ -52,17 +57,39 @@ static be_status load_all(const shelf *all, size_t named, size_t *count, be_erro
     return *count < 2 ? BE_FAIL(error, BE_FAILED, "there are not two runs to compare") : BE_OK;
 }
 
-static be_status write_page(const be_comparison *comparison, be_section *section, be_error *error) {
+/* Where a few runs are each on other hardware, and no gate asks what has moved. */
+static be_status present_machines(const cli_options *options, const be_comparison *comparison,
+                                  be_section *section, be_error *error) {
+    if (comparison->group_count < 2 || comparison->group_count != comparison->run_count ||
+        comparison->by_groups || options->fail_above > 0)
+        return BE_OK;
+    be_machines all = {0};
+    be_status status = BE_OK;
+    for (; status == BE_OK && all.count < comparison->run_count; all.count++) {
+        status = be_results_load(&all.results[all.count],
+                                 options->operands[comparison->runs[all.count].number - 1], error);
+        if (options->allow_noise)
+            be_results_allow_noise(&all.results[all.count]);
+    }
+    if (status == BE_OK)
+        be_present_machines(&all, section);
+    for (size_t i = 0; i < all.count; i++) {
+        if (json_array_size(section->tables))
+            be_remark(section, "%c's run is in %s%s", 'A' + (int)i, comparison->runs[i].name.text,
+                      comparison->runs[i].complete ? "" : ", which is incomplete");
+        be_results_free(&all.results[i]);
+    }
+    return status;
+}
+
+static be_status write_page(const be_comparison *comparison, be_section *section, size_t brief,
+                            be_error *error) {
     be_canvas *canvas = section->canvas;
-    be_plot_comparison(comparison, section);
     be_canvas_finish(canvas);
     BE_TRY(be_write_roster(comparison, canvas->folder, error));
     be_draft page;
-    BE_TRY(be_page_open(&page, canvas->folder, "What moved?", error));
-    be_page_sentences(page.stream, "<p>", section->headlines, "</p>");
-    be_section rest = *section;
-    rest.headlines = NULL;
-    be_page_section(page.stream, &rest, 0);
+    BE_TRY(be_page_open(&page, canvas->folder, section->question.text, error));
+    be_page_only_section(page.stream, section, brief);
     BE_TRY(be_page_close(&page, error));
     if (canvas->status != BE_OK)
         cli_say("plots are missing: %s", canvas->error.message);
@@ -78,19 +105,32 @@ static be_status publish(const cli_options *options, const be_comparison *compar
     be_canvas canvas = {.folder = folder};
     be_section section;
     be_section_init(&section, &study, &canvas);
-    section.question = be_textf("Which overheads and break-even points differ between the runs?");
-    const size_t brief = be_present_comparison(comparison, &section);
-    be_status status = write_page(comparison, &section, error);
+    be_status status = present_machines(options, comparison, &section, error);
+    size_t brief = json_array_size(section.tables);
+    const bool machines = brief > 0;
+    section.question = be_textf(machines ? "Which machine is better at what?" : "What moved?");
+    if (!machines) {
+        brief = be_present_comparison(comparison, &section);
+        be_plot_comparison(comparison, &section);
+    }
+    if (status == BE_OK)
+        status = write_page(comparison, &section, brief, error);
     if (options->json) {
         json_t *json = be_comparison_to_json(comparison);
+        json_object_update(json, section.findings);
         if (options->fail_above > 0)
             json_object_set_new(
                 json, "regressions",
                 json_integer((json_int_t)be_regressions(comparison, options->fail_above)));
         status = cli_print_json(json, error) == BE_OK ? status : BE_FAILED;
     } else {
+        if (machines) {
+            be_print_lines(stdout, "", section.headlines);
+            be_print_lines(stdout, "", section.remarks);
+            putchar('\n');
+        }
         be_print_tables(stdout, &section, brief);
-        be_print_lines(stdout, "", section.headlines);
+        be_print_lines(stdout, "", machines ? NULL : section.headlines);
         if (status == BE_OK && canvas.status != BE_FAILED)
             printf("\n%u plot%s, " BE_ROSTER_FILE " and " BE_REPORT_FILE " are in %s\n",
                    canvas.drawn, canvas.drawn == 1 ? "" : "s", folder);
@@ -159,7 +199,7 @@ static be_status run(const cli_options *options, be_error *error) {
         return BE_FAIL(error, BE_INVALID,
                        "--out: '%s' holds a run, whose report this would replace", folder);
     const size_t named = options->operand_count;
-    const shelf all = {options->operands, calloc(named, sizeof(be_digest)),
+    const shelf all = {options->operands, options->allow_noise, calloc(named, sizeof(be_digest)),
                        calloc(named, sizeof(be_error))};
     size_t count = 0;
     be_status status =

@@ -113,6 +113,8 @@ static be_status run(const cli_options *options, be_error *error) {
         return BE_FAIL(error, BE_INVALID, "--format %s needs a results folder", options->format);
     be_results results;
     be_status status = be_results_load(&results, options->operands[0], error);
+    if (options->allow_noise)
+        be_results_allow_noise(&results);
     if (status == BE_OK)
         status = export_results(options, &results, format, error);
     be_results_free(&results);

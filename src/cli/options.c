@@ -334,8 +334,10 @@ static const option_row rows[] = {
      "exit 1 if a time has clearly grown by more"},
     {"out", "DIR", CLI_COMPARE, FIELD(out),
      "for plots and the report (default: plots/local/compare)"},
-    {"allow-noise", NULL, ANY_TUNE | CLI_BETWEEN | CLI_AUDIT, FIELD(allow_noise),
-     "advise even if the machine was disturbed"},
+    {"allow-noise", NULL,
+     ANY_TUNE | CLI_BETWEEN | CLI_AUDIT | CLI_EXPERIMENTS | CLI_SWEEP | CLI_REPORT | CLI_EXPORT |
+         CLI_COMPARE,
+     FIELD(allow_noise), "trust what was measured on a disturbed machine"},
     {"resume", NULL, CLI_EXPERIMENTS | CLI_SWEEP, FIELD(resume),
      "measure only what the run in the folder still lacks"},
     {"out", "DIR", ANY_TUNE, FIELD(out),

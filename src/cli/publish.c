@@ -65,24 +65,13 @@ static json_t *report_to_json(const be_report *report, const cli_publication *ho
     return json;
 }
 
-static void print_findings(const be_report *report, const cli_publication *how) {
-    if (how->one_study && report->results->count == 1 && !report->sections[0].table_is_answer)
-        be_print_tables(stdout, &report->sections[0], 2);
-    for (size_t i = 0; i < report->results->count; i++)
-        be_print_tables(stdout, &report->sections[i],
-                        report->sections[i].table_is_answer
-                            ? 1U + report->sections[i].has_fresh + report->sections[i].more_answers
-                            : 0);
-    be_print_summary(stdout, report, how->in_full || how->one_study);
-}
-
 static void print_text(const be_report *report, const cli_publication *how, bool written) {
     const be_results *results = report->results;
     if (!how->in_full && !how->one_study && report->answered > 1 &&
         strcmp(results->studies[results->count - 1].kind, BE_CALLERS_KIND) != 0)
         be_print_answers(stdout, report);
     else
-        print_findings(report, how);
+        be_print_summary(stdout, report, how->one_study, how->in_full || how->one_study);
     if (written)
         printf("\nResults, %u plot%s and " BE_REPORT_FILE " are in %s\n", report->canvas.drawn,
                report->canvas.drawn == 1 ? "" : "s", how->folder);

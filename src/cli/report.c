@@ -34,6 +34,8 @@ static be_status run(const cli_options *options, be_error *error) {
     be_results results;
     int lock = -1;
     be_status status = be_results_load(&results, options->operands[0], error);
+    if (options->allow_noise)
+        be_results_allow_noise(&results);
     if (status == BE_OK)
         status = be_folder_lock(how.folder, &lock, error);
     if (status == BE_OK)

@@ -15,6 +15,11 @@ static const double least_plain_drift = 0.05, least_drift = 0.1;
 
 static const double least_break_even_drift = 0.02;
 
+/* What the sizes of a serial curve drift together, beyond the reference operations. */
+static const double least_common_drift = 0.03;
+
+enum { LEAST_SIZES = 5 };
+
 static const double normal_95 = 1.96;
 
 static double log_ratio(const be_change *change) {
@@ -27,6 +32,10 @@ static double deviate_for(double rows) {
     while (high - low > 1e-3)
         *(erfc((low + high) / 2 / M_SQRT2) * rows > 0.05 ? &low : &high) = (low + high) / 2;
     return high;
+}
+
+static bool is_calm(const be_change *change) {
+    return !change->before->disturbed && !change->after->disturbed;
 }
 
 static bool follows(const be_contrast *all, size_t i) {
@@ -70,6 +79,66 @@ static be_interval size_ratio(const be_change *change, double drift, double devi
                          a.low > 0 ? b.high / a.low * margin : INFINITY};
 }
 
+/* Each size is a race of its own, so their median is far firmer than any one of them. `i` is the
+ * curve's last. No sizes if there are too few. */
+static be_change whole_curve(const be_contrast *all, size_t i, double deviate, double *logs) {
+    size_t first = i, count = 0;
+    while (follows(all, first))
+        first--;
+    for (size_t at = first; at <= i; at++)
+        if (is_calm(&all->changes[at]) && be_has_ratio(&all->changes[at]))
+            logs[count++] = log_ratio(&all->changes[at]);
+    if (count < LEAST_SIZES)
+        return (be_change){0};
+    const double median = be_middle(logs, count);
+    be_change whole = all->changes[i];
+    for (size_t at = first; at <= i; at++)
+        if (fabs(log_ratio(&all->changes[at]) - median) < fabs(log_ratio(&whole) - median))
+            whole = all->changes[at];
+    for (size_t at = 0; at < count; at++)
+        logs[at] = fabs(logs[at] - median);
+    const double error =
+                     1.25 * BE_DEVIATIONS_A_MEDIAN * be_middle(logs, count) / sqrt((double)count),
+                 margin = deviate * hypot(hypot(error, least_common_drift),
+                                          hypot(whole.before->spread, whole.after->spread));
+    whole.ratio = (be_interval){exp(median), exp(median - margin), exp(median + margin)};
+    whole.sizes = count, whole.judged = true;
+    return whole;
+}
+
+/* A time has moved only if it has gone further than the machine did in what it depends on. */
+static void conclude(be_change *change) {
+    const be_figure *before = change->before, *after = change->after;
+    const size_t kinds = before->break_even || before->sense != BE_TIME ? 0
+                         : before->executor == be_executors[0]          ? BE_REFERENCE_HAND_OVER
+                                                                        : BE_REFERENCES;
+    const be_outcome outcome = be_outcome_of(change->ratio);
+    change->moved = change->judged && outcome != BE_TIED;
+    change->excuse = BE_REFERENCES;
+    for (be_reference kind = 0; change->moved && kind < kinds; kind++) {
+        const double ratio = (double)after->reference_ns[kind] / before->reference_ns[kind];
+        const be_interval rest = {change->ratio.median / ratio, change->ratio.low / ratio,
+                                  change->ratio.high / ratio};
+        if (isnormal(ratio) && be_outcome_of_medians(ratio, 1) == outcome &&
+            be_outcome_of(rest) != outcome)
+            change->moved = false, change->excuse = kind, change->excuse_ratio = ratio;
+    }
+}
+
+static void add_row(be_contrast *contrast, be_change change) {
+    conclude(&change);
+    contrast->changes[contrast->count++] = change;
+    contrast->judged += change.judged;
+    contrast->moved += change.moved;
+}
+
+/* Threads drift together by far more than the reference operations show. Without those, nothing
+ * tells how far the machine has carried even a serial curve. */
+static bool is_judged_whole(const be_change *change) {
+    return change->before->executor == be_executors[0] && *change->before->reference_ns > 0 &&
+           *change->after->reference_ns > 0;
+}
+
 static bool is_row(const be_contrast *all, size_t i) {
     return !follows(all, i) || !follows(all, i + 1);
 }
@@ -83,8 +152,7 @@ static void judge(const be_contrast *all, size_t i, double deviate, double *jump
                                                   : change;
     change->ratio = change->before->break_even ? size_ratio(change, drift, deviate)
                                                : time_ratio(change, next, drift, deviate);
-    change->judged = !change->before->disturbed && !change->after->disturbed;
-    change->moved = change->judged && be_outcome_of(change->ratio) != BE_TIED;
+    change->judged = is_calm(change);
 }
 
 static void count_curves(be_contrast *contrast) {
@@ -121,9 +189,12 @@ be_status be_contrast_of(const be_digest *before, const be_digest *after, size_t
         if (!is_row(&all, i))
             continue;
         judge(&all, i, deviate, jumps);
-        contrast->changes[contrast->count++] = all.changes[i];
-        contrast->judged += all.changes[i].judged;
-        contrast->moved += all.changes[i].moved;
+        add_row(contrast, all.changes[i]);
+        const be_change whole = follows(&all, i) && is_judged_whole(&all.changes[i])
+                                    ? whole_curve(&all, i, deviate, jumps)
+                                    : (be_change){0};
+        if (whole.sizes)
+            add_row(contrast, whole);
     }
     count_curves(contrast);
     free(all.changes);

@@ -10,10 +10,14 @@ typedef struct be_change {
         ratio;   /* after over before; all the rows' intervals hold together 95% of the time */
     bool judged; /* neither was disturbed */
     bool moved;
+    size_t sizes; /* unless 0, it stands for a whole curve of so many, by the one with the median
+                     ratio */
+    be_reference excuse; /* this has moved with it, so it was the machine; BE_REFERENCES: none */
+    double excuse_ratio;
 } be_change;
 
-/* Its rows are each break-even point, and each curve at the two ends of the sizes that both have.
- */
+/* Its rows are each break-even point, and each curve at the two ends of the sizes that both have,
+ * and each serial one as a whole. */
 typedef struct be_contrast {
     const be_digest *before, *after;
     size_t count, judged, moved;

@@ -67,7 +67,7 @@ static void add_times(be_digest *digest, const be_study *study) {
                             .size = m->size,
                             .value = m->time,
                             .replicated = be_is_replicated(&m->samples),
-                            .disturbed = be_is_disturbed(&m->samples)});
+                            .disturbed = be_is_withheld(study, m)});
     }
 }
 
@@ -81,7 +81,7 @@ static void add_run(be_digest *digest, const be_study *study, const be_measureme
                     .few_runs = m->samples.count < BE_MIN_SAMPLES,
                     .optional = strcmp(m->group, BE_SIZES_GROUP) == 0,
                     .replicated = be_is_replicated(&m->samples),
-                    .disturbed = be_is_disturbed(&m->samples)});
+                    .disturbed = be_is_withheld(study, m)});
 }
 
 /* Noise picks the finalists, and through the winner those that race by size. So each combination
@@ -111,7 +111,7 @@ static void add_audit(be_digest *digest, const be_study *study) {
         (be_figure){.executor = be_executor_of(&plain->config),
                     .value = plain->time,
                     .replicated = true,
-                    .disturbed = be_is_disturbed(&plain->samples)});
+                    .disturbed = be_is_withheld(study, plain)});
 }
 
 static void add_switches(be_digest *digest, const be_study *study, const be_slice *slice) {
@@ -214,7 +214,21 @@ static bool is_kind(const be_study *study, const char *kind) {
     return strcmp(study->kind, kind) == 0;
 }
 
+static void add_references(const be_study *study, be_figure *figures, size_t count) {
+    const size_t readings = json_array_size(study->references);
+    double *ns = calloc(readings + 1, sizeof *ns);
+    for (size_t kind = 0; ns && readings && kind < BE_REFERENCES; kind++) {
+        for (size_t i = 0; i < readings; i++)
+            ns[i] = json_number_value(json_array_get(json_array_get(study->references, i), kind));
+        const double median_ns = be_middle(ns, readings);
+        for (size_t i = 0; i < count; i++)
+            figures[i].reference_ns[kind] = (float)median_ns;
+    }
+    free(ns);
+}
+
 static void add_study(be_digest *digest, const be_study *study) {
+    const size_t before = digest->count;
     if (is_kind(study, BE_PROGRAM_KIND))
         add_program(digest, study);
     if (is_kind(study, BE_AUDIT_KIND))
@@ -231,6 +245,7 @@ static void add_study(be_digest *digest, const be_study *study) {
         add_break_evens(digest, study);
     if (is_kind(study, BE_TUNE_KIND))
         add_tuning(digest, study);
+    add_references(study, digest->figures + before, digest->count - before);
 }
 
 /* Serial may have been raced against itself, with the same config. */
@@ -291,6 +306,7 @@ static bool merge_figure(const be_digest *const *runs, size_t count, double *scr
     figure->value =
         (be_interval){be_middle(medians, found), be_middle(lows, found), be_middle(highs, found)};
     figure->disturbed = figure->few_runs = false;
+    memset(figure->reference_ns, 0, sizeof figure->reference_ns); /* its spread allows for that */
     for (size_t i = 0; i < found; i++)
         medians[i] = fabs(log(medians[i] / figure->value.median));
     figure->spread = found > 2 ? BE_DEVIATIONS_A_MEDIAN * be_middle(medians, found) : 0;

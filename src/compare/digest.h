@@ -2,6 +2,7 @@
 #ifndef BE_COMPARE_DIGEST_H
 #define BE_COMPARE_DIGEST_H
 
+#include "records/reference.h"
 #include "records/results.h"
 #include "runtime/executor.h"
 
@@ -17,7 +18,8 @@ typedef struct be_figure {
     const be_executor *executor; /* see be_executor_of */
     uint64_t size;               /* 0 if it has none */
     be_interval value; /* a break-even beyond the sizes tried has a low of 0, or no finite high */
-    double spread;     /* of its logarithm, over the runs that it stands for */
+    float reference_ns[BE_REFERENCES]; /* their medians while its experiment ran; 0 if unknown */
+    double spread;                     /* of its logarithm, over the runs that it stands for */
 } be_figure;
 
 typedef struct be_digest {

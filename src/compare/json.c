@@ -14,7 +14,7 @@ static json_t *contrast_to_json(const be_contrast *contrast) {
         const be_interval ratio = be_has_ratio(change) ? change->ratio : be_exactly(NAN);
         json_array_append_new(
             rows,
-            json_pack("{so so so ss so so so sb sb}", "experiment",
+            json_pack("{so so so ss so so so sb sb so ss?}", "experiment",
                       be_json_text(figure->experiment), "label", be_json_text(figure->label),
                       "size", be_json_size(figure->size), "kind",
                       figure->break_even ? "break_even"
@@ -22,7 +22,9 @@ static json_t *contrast_to_json(const be_contrast *contrast) {
                                          : "metric",
                       "before", value_to_json(be_values_of(sense, figure->value)), "after",
                       value_to_json(be_values_of(sense, change->after->value)), "ratio",
-                      value_to_json(ratio), "moved", change->moved, "disturbed", !change->judged));
+                      value_to_json(ratio), "moved", change->moved, "disturbed", !change->judged,
+                      "sizes", be_json_size(change->sizes), "machine_moved",
+                      change->excuse < BE_REFERENCES ? be_reference_names[change->excuse] : NULL));
     }
     return json_pack("{so so sI sI so so}", "before", be_json_text(contrast->before->name.text),
                      "after", be_json_text(contrast->after->name.text), "moved",

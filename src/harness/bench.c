@@ -1,6 +1,7 @@
 #include "harness/bench.h"
 
 #include "base/clock.h"
+#include "harness/timing/reference.h"
 
 double be_bench_left_ns(const be_bench *bench) {
     const double left_ns = -be_since_ns(bench->deadline_ns);
@@ -42,15 +43,39 @@ void be_bench_foresee(const be_bench *bench, double needed_ns) {
 
 bool be_bench_disturbed(be_bench *bench) {
     const be_machine *machine = &bench->rig->machine;
-    return be_load_monitor_judge(&bench->monitor, machine, be_load_read(machine));
+    if (!be_load_monitor_judge(&bench->monitor, machine, be_load_read(machine)))
+        return false;
+    const char *known = be_json_string_at(be_journal_study(bench->journal)->facts, "disturbed_by");
+    /* A journal that cannot be written fails again with the samples. */
+    if (!strstr(known, bench->monitor.cause))
+        be_bench_facts(
+            bench,
+            json_pack("{ss++}", "disturbed_by", known, *known ? " and " : "", bench->monitor.cause),
+            &(be_error){""});
+    return true;
 }
 
 static bool disturbed(void *bench) {
     return be_bench_disturbed(bench);
 }
 
+void be_bench_time_references(be_bench *bench) {
+    const double apart_ns = 50e6;
+    if (be_since_ns(bench->referenced_ns) < apart_ns)
+        return;
+    double ns[BE_REFERENCES];
+    be_time_references(ns);
+    json_t *list = json_array();
+    for (size_t i = 0; i < BE_REFERENCES; i++)
+        json_array_append_new(list, json_integer((json_int_t)ns[i]));
+    be_journal_add(bench->journal, BE_REFERENCE_TYPE, json_pack("{so}", "ns", list),
+                   &(be_error){""});
+    bench->referenced_ns = be_now_ns();
+}
+
 double be_bench_resample(be_bench *bench, be_timed *timed, size_t count, double budget_ns,
                          unsigned most_rounds) {
+    be_bench_time_references(bench);
     const be_sampler sampler = {.context = bench,
                                 .now_ns = real_clock,
                                 .disturbed = disturbed,

@@ -48,6 +48,7 @@ typedef struct be_bench {
     be_random order; /* shuffles the rounds */
     int races;       /* the latest race's number. Every process counts them alike */
     be_load_monitor monitor;
+    int64_t referenced_ns; /* when the reference operations were last timed */
 } be_bench;
 
 /* The time until the deadline; never negative. */
@@ -73,6 +74,9 @@ void be_bench_foresee(const be_bench *bench, double needed_ns);
 
 /* Whether the CPUs were taken away since the last time of asking. */
 bool be_bench_disturbed(be_bench *bench);
+
+/* Times and journals the reference operations, unless that was done a moment ago. */
+void be_bench_time_references(be_bench *bench);
 
 /* The workload with the bench's seed, instruction set and settings. */
 be_status be_bench_problem(const be_bench *bench, const be_workload *workload, be_problem *problem,

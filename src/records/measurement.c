@@ -13,7 +13,7 @@ const char *const be_phase_names[BE_PHASES] = {
     [BE_PHASE_STARTUP] = "startup",   [BE_PHASE_ALLOCATE] = "allocate",
     [BE_PHASE_LOCK] = "pin",          [BE_PHASE_COPY_IN] = "copy_in",
     [BE_PHASE_KERNEL] = "kernel",     [BE_PHASE_COPY_OUT] = "copy_out",
-    [BE_PHASE_TOPOLOGY] = "topology",
+    [BE_PHASE_TEARDOWN] = "teardown", [BE_PHASE_TOPOLOGY] = "topology",
 };
 
 static const char *const stage_names[BE_STAGES] = {

@@ -1,6 +1,7 @@
 #include "records/results.h"
 
 #include "records/level.h"
+#include "records/reference.h"
 #include "records/upgrade.h"
 
 #include <errno.h>
@@ -31,6 +32,12 @@ static void free_study(be_study *study) {
     free(study->measurements);
     json_decref(study->notes);
     json_decref(study->facts);
+    json_decref(study->references);
+}
+
+void be_results_allow_noise(const be_results *results) {
+    for (size_t i = 0; i < results->count; i++)
+        json_object_set_new(results->studies[i].facts, BE_ALLOW_NOISE, json_true());
 }
 
 /* A study that begins again takes the place of its first attempt. */
@@ -54,8 +61,11 @@ static be_status add_study(be_results *results, json_t *line, be_error *error) {
                                            .items = be_json_string_at(line, "items"),
                                            .notes = json_array(),
                                            .facts = json_object(),
+                                           .references = json_array(),
                                            .lines_before = results->line_count,
                                            .first_line = json_array_size(results->lines)};
+    if (json_object_get(json_object_get(results->header, "options"), "--allow-noise"))
+        be_results_allow_noise(results);
     return BE_OK;
 }
 
@@ -110,7 +120,8 @@ static be_study *pattern_of(be_results *results, bool fresh) {
                                    .command = study->command,
                                    .items = study->items,
                                    .notes = study->notes,
-                                   .facts = study->facts};
+                                   .facts = study->facts,
+                                   .references = study->references};
     return study->fresh;
 }
 
@@ -212,6 +223,8 @@ static be_status add_record(be_results *results, json_t *line, be_error *error) 
         json_array_append(study->notes, line);
     else if (strcmp(type, "facts") == 0)
         json_object_update(study->facts, json_object_get(line, "facts"));
+    else if (strcmp(type, BE_REFERENCE_TYPE) == 0)
+        json_array_append(study->references, json_object_get(line, "ns"));
     else if (strcmp(type, "done") == 0)
         study->finished = true;
     else

@@ -37,8 +37,9 @@ typedef struct be_study {
     const char *items;   /* what sizes count */
     be_measurement *measurements;
     size_t count, capacity;
-    json_t *notes; /* its "skipped" and "failed" lines, each with "what" and "why" */
-    json_t *facts; /* what else it found, by name */
+    json_t *notes;      /* its "skipped" and "failed" lines, each with "what" and "why" */
+    json_t *facts;      /* what else it found, by name */
+    json_t *references; /* a list of times for each reading; see reference.h */
     bool finished;
     /* NULL, or the same races under the fresh pattern. It has measurements only, and shares the
      * notes and facts. */
@@ -46,6 +47,15 @@ typedef struct be_study {
     size_t lines_before; /* in the file, not counting blank ones */
     size_t first_line;   /* among the results' lines */
 } be_study;
+
+/* The fact with which disturbed measurements support advice too. */
+#define BE_ALLOW_NOISE "allow_noise"
+#define BE_ANY_DISTURBANCE "a CPU quota, the hypervisor or another program"
+
+static inline bool be_is_withheld(const be_study *study, const be_measurement *m) {
+    return be_is_disturbed(&m->samples) &&
+           !json_is_true(json_object_get(study->facts, BE_ALLOW_NOISE));
+}
 
 /* A study and its fresh pattern. */
 #define BE_EACH_PATTERN(pattern, study)                                                            \
@@ -64,6 +74,9 @@ typedef struct be_results {
 
 /* Takes in one more line, the header first. It may keep a reference to the line. */
 be_status be_results_add(be_results *results, json_t *line, be_error *error);
+
+/* As if they had been measured with --allow-noise. */
+void be_results_allow_noise(const be_results *results);
 
 /* Adds a measurement to the last study, with copies of its strings. */
 be_status be_results_append(be_results *results, be_measurement m, bool fresh, be_error *error);

@@ -10,3 +10,4 @@ BE_EMBED(be_dots_gp, "plots/dots.gp");
 BE_EMBED(be_cells_gp, "plots/cells.gp");
 BE_EMBED(be_report_css, "src/report/html/report.css");
 BE_EMBED(be_explorer_js, "src/report/html/explorer.js");
+BE_EMBED(be_copy_js, "src/report/html/copy.js");

@@ -9,6 +9,8 @@ void be_section_init(be_section *section, const be_study *study, be_canvas *canv
     *section = (be_section){.study = study,
                             .canvas = canvas,
                             .headlines = json_array(),
+                            .restated = json_array(),
+                            .advice = json_array(),
                             .digest = json_array(),
                             .remarks = json_array(),
                             .plots = json_array(),
@@ -18,6 +20,8 @@ void be_section_init(be_section *section, const be_study *study, be_canvas *canv
 
 void be_section_free(be_section *section) {
     json_decref(section->headlines);
+    json_decref(section->restated);
+    json_decref(section->advice);
     json_decref(section->digest);
     json_decref(section->remarks);
     json_decref(section->plots);
@@ -37,6 +41,19 @@ void be_headline(be_section *section, const char *format, ...) {
     va_start(arguments, format);
     append(section->headlines, format, arguments);
     va_end(arguments);
+}
+
+void be_restate(be_section *section, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(section->headlines, format, arguments);
+    va_end(arguments);
+    json_array_append(section->restated,
+                      json_array_get(section->headlines, json_array_size(section->headlines) - 1));
+}
+
+void be_give_command(be_section *section, const char *line) {
+    json_array_append_new(section->headlines, json_sprintf(BE_RUN_IT "%s", line));
 }
 
 void be_remark(be_section *section, const char *format, ...) {

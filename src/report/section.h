@@ -42,18 +42,27 @@ typedef struct be_section {
     be_text question;
     be_canvas *canvas;
     json_t *headlines; /* sentences for the summary */
+    json_t *restated;  /* those of them that only put its first tables into words */
     json_t *digest;    /* fewer that say the same, for a page; may be empty */
     json_t *remarks;   /* further sentences */
     json_t *plots;     /* {"file", "title"} */
     json_t *tables;    /* {"title", "rows"}; a row is cells joined by tabs, the first the heading */
     json_t *findings;  /* an object, for --json */
+    be_text workload;  /* of a sweep among the experiments, as 'run' takes it */
+    json_t *advice;    /* what to use, by its answers */
     be_break_evens answers[2]; /* of the main pattern, and of the fresh one */
     bool has_fresh, is_fresh;  /* a fresh pattern follows this; this is one */
+    bool withheld;             /* a verdict was left out, as the machine was disturbed */
+    bool rough;                /* such verdicts are given all the same */
     bool recommends;           /* its headlines say what to use */
     bool table_is_answer;      /* its first table belongs in the summary */
     size_t more_answers;       /* and so many after it */
     bool has_all_times;        /* its tables need none of every measurement after them */
 } be_section;
+
+static inline size_t be_answer_tables(const be_section *section) {
+    return section->table_is_answer ? 1U + section->has_fresh + section->more_answers : 0;
+}
 
 void be_section_init(be_section *section, const be_study *study, be_canvas *canvas);
 void be_section_free(be_section *section);
@@ -61,7 +70,12 @@ void be_section_free(be_section *section);
 void be_headline(be_section *section, const char *format, ...) BE_PRINTF(2);
 void be_remark(be_section *section, const char *format, ...) BE_PRINTF(2);
 
-#define BE_WITHHELD "advice is withheld, as the machine was disturbed"
+/* A headline that the terminal leaves out where it prints the table. */
+void be_restate(be_section *section, const char *format, ...) BE_PRINTF(2);
+
+/* Starts a headline whose rest is a line for a shell. The page shows that in a box, as it is. */
+#define BE_RUN_IT "run it as: "
+void be_give_command(be_section *section, const char *line);
 
 /* Starts a table, and returns its rows. */
 json_t *be_table(be_section *section, const char *title, const char *heading);

@@ -13,7 +13,8 @@ typedef enum be_phase {
     BE_PHASE_COPY_IN,
     BE_PHASE_KERNEL,
     BE_PHASE_COPY_OUT,
-    BE_PHASE_TOPOLOGY, /* never part of a call */
+    BE_PHASE_TOPOLOGY, /* this and the next are never part of a call */
+    BE_PHASE_TEARDOWN,
     BE_PHASES
 } be_phase;
 
@@ -26,6 +27,10 @@ static inline double be_phases_total(const be_phases *phases) {
     for (unsigned phase = 0; phase < BE_PHASES; phase++)
         total_ns += phases->ns[phase];
     return total_ns;
+}
+
+static inline double be_cuda_ns(const be_phases *one_off) {
+    return one_off->ns[BE_PHASE_STARTUP] + one_off->ns[BE_PHASE_TEARDOWN];
 }
 
 #endif

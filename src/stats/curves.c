@@ -9,7 +9,7 @@ unsigned be_kind_of(const be_config *config) {
 }
 
 static be_cost cost_of(const be_measurement *m) {
-    const double context_ns = m->one_off.ns[BE_PHASE_STARTUP], call_ns = fmax(m->level_ns, 1e-3);
+    const double context_ns = be_cuda_ns(&m->one_off), call_ns = fmax(m->level_ns, 1e-3);
     return (be_cost){.ns = call_ns,
                      .cpu_ns = fmax(0, m->samples.busy_cpus) * call_ns,
                      .once_ns = be_phases_total(&m->one_off) - context_ns,

@@ -23,7 +23,7 @@ be_duel be_duel_of(const be_measurement *baseline, const be_measurement *challen
 be_duel be_duel_in(const be_study *study, const be_measurement *baseline,
                    const be_measurement *challenger) {
     be_duel duel = be_duel_of(baseline, challenger);
-    duel.disturbed &= !json_is_true(json_object_get(study->facts, "allow_noise"));
+    duel.disturbed = be_is_withheld(study, challenger);
     return duel;
 }
 

@@ -59,11 +59,11 @@ void be_switches_find(const be_study *slice, be_switches *switches) {
 be_status be_check_advisable(const be_study *study, be_error *error) {
     size_t disturbed = 0;
     BE_EACH_MEASUREMENT(m, study) {
-        disturbed += be_is_disturbed(&m->samples);
+        disturbed += be_is_withheld(study, m);
     }
     if (be_study_is_spoilt(study) || !study->count)
         return BE_FAIL(error, BE_FAILED, "there is no advice, since the run failed");
-    if (2 * disturbed > study->count && !json_is_true(json_object_get(study->facts, "allow_noise")))
+    if (2 * disturbed > study->count)
         return BE_FAIL(
             error, BE_UNAVAILABLE,
             "advice is withheld, as the machine was disturbed; --allow-noise gives it anyway");

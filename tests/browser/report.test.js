@@ -54,12 +54,14 @@ async function visit(file, viewport, body, colorScheme = 'light') {
 }
 
 const projector = { width: 1920, height: 1080 };
+const phone = { width: 360, height: 780 };
+const reference = () => reportOf('reference', execFileSync('gzip', ['-dc', 'plots/reference/results.jsonl.gz'], { maxBuffer: 1e8 }));
 
 test('the keyboard moves the sliders, and they change the answer', () =>
     visit(reportOf('made-up', madeUpResults('pool of 4')), projector, async (page) => {
         const verdict = () => page.textContent('#verdict');
         for (let tabs = 0; (await page.evaluate(() => document.activeElement.id)) !== 'size'; tabs++) {
-            assert.ok(tabs < 10);
+            assert.ok(tabs < 12);
             await page.keyboard.press('Tab');
         }
         for (const key of ['End', 'ArrowLeft', 'Tab', 'Home']) await page.keyboard.press(key);
@@ -86,6 +88,37 @@ test('bars are to scale, with the winner on top, also after Back', () =>
         assert.ok(Math.abs(winner / loser - 0.25) < 0.01);
     }));
 
+test('the explorer starts on fresh data, and keeps the size for another workload', () =>
+    visit(reference(), projector, async (page) => {
+        assert.equal(await page.inputValue('#pattern'), 'fresh');
+        await page.selectOption('#workload', { label: 'reduce' });
+        assert.equal(await page.textContent('#size-text'), '100k items');
+        await page.fill('#calls', '12');
+        assert.match(await page.textContent('#verdict'), /^The winner is serial/);
+        await page.selectOption('#pattern', 'warm');
+        assert.match(await page.textContent('#verdict'), /^The winner is pool/);
+        await page.fill('#calls', '0');
+        assert.match(await page.textContent('#verdict'), /^The winner is serial/);
+        for (const label of ['empty', 'determinant']) await page.selectOption('#workload', { label });
+        assert.equal(await page.textContent('#size-text'), '100k matrices');
+    }));
+
+test('a tuned program is named, each finding stands once, and its command runs as copied', () => {
+    const folder = path.join(build, 'screenshots', 'program');
+    execFileSync(path.join(build, 'breakeven'), ['tune', '--threads', '1,2', '--budget', '1ms', '--allow-noise', '--metric', '[0-9]+',
+        '--out', folder, '--', 'sh', '-c', 'echo "<b>  $((600 / {threads}))  &amp;"'], { stdio: 'ignore' });
+    return visit(path.join(folder, 'report.html'), phone, async (page) => {
+        assert.match(await page.title(), /^sh -c .*How many threads/);
+        assert.equal(await page.getByText('Use 2 threads').count(), 1);
+        assert.ok(await page.locator('img').isVisible());
+        await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+        await page.locator('.command button').first().click();
+        await page.getByText('Copied').waitFor();
+        const copied = await page.evaluate(() => navigator.clipboard.readText());
+        assert.equal(execFileSync('sh', ['-c', copied], { encoding: 'utf8' }), '<b>  300  &amp;\n');
+    });
+});
+
 test('a label stays text', () => {
     const label = '</script><img src=x onerror=console.log(1)>';
     return visit(reportOf('label', madeUpResults(label)), projector, async (page) => {
@@ -94,8 +127,8 @@ test('a label stays text', () => {
 });
 
 test('a whole run fits a projector, a phone and paper', async () => {
-    const file = reportOf('reference', execFileSync('gzip', ['-dc', 'plots/reference/results.jsonl.gz'], { maxBuffer: 1e8 }));
-    for (const [name, viewport] of Object.entries({ projector, phone: { width: 390, height: 844 } })) {
+    const file = reference();
+    for (const [name, viewport] of Object.entries({ projector, phone })) {
         await visit(file, viewport, async (page) => {
             assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
             assert.ok(await page.evaluate(() => document.images.length > 20 && [...document.images].every((image) => image.naturalWidth > 0)));
@@ -105,11 +138,18 @@ test('a whole run fits a projector, a phone and paper', async () => {
             assert.ok(await page.evaluate(() => [...document.querySelectorAll('section:not(#explorer)')]
                 .every((section) => section.querySelectorAll(':scope > figure').length <= 1)));
             await page.screenshot({ path: path.join(build, 'screenshots', `${name}.png`) });
-            await page.locator('figure a').last().click();
-            assert.ok(await page.locator(':target + figure img[alt^="reduce/fresh: time"]').isVisible());
-            await page.locator('figure a').nth(-2).click();
-            assert.equal(await page.textContent(':target h2'), 'reduce');
-            await page.screenshot({ path: path.join(build, 'screenshots', `${name}-section.png`) });
+            if (name === 'projector') {
+                await page.locator('figure a').last().click();
+                assert.ok(await page.locator(':target + figure img[alt^="reduce/warm: time"]').isVisible());
+                await page.locator('figure a').nth(-2).click();
+                assert.equal(await page.textContent(':target h2'), 'reduce');
+            } else {
+                // Nothing scrolls sideways, even when all is unfolded.
+                assert.ok(await page.evaluate(() => {
+                    for (const details of document.querySelectorAll('details')) details.open = true;
+                    return [...document.querySelectorAll('.scroll')].every((box) => box.scrollWidth <= box.clientWidth);
+                }));
+            }
             await page.click('.back');
             assert.equal(await page.getAttribute(':target', 'id'), 'contents');
             await page.locator('#explorer').screenshot({ path: path.join(build, 'screenshots', `${name}-explorer.png`) });

@@ -163,7 +163,8 @@ test_a_program_with_little_overhead_is_told_just_that() {
     echo 'int main(void) { for (volatile int i = 0; i < 2e8; i++); }' | cc -xc - -o app
     audit -- ./app
     [[ $(grep -c '^audit: ' out) == 1 ]]
-    has out "the program has little overhead" && lacks out "estimated saving"
+    has out "the program has little overhead"
+    lacks out "estimated saving"
 }
 
 test_report_and_compare_take_the_folder_and_the_trace_is_whole() {
@@ -171,7 +172,9 @@ test_report_and_compare_take_the_folder_and_the_trace_is_whole() {
     mv app $'a"<b>\\\xff'
     audit --json -- $'./a"<b>\\\xff'
     cp out first.json && cp -r run before
-    has run/report.html "app.cpp:4" && has run/audit-timeline.svg "creating" && lacks run/report.html "<b>\\"
+    has run/report.html "app.cpp:4"
+    has run/audit-timeline.svg "creating"
+    lacks run/report.html "<b>\\"
     jq -e '[.traceEvents[] | select(.cat == "thread-create" and (.name | contains("app.cpp:12")) and .dur > 0)] | length == 50' run/trace.json >/dev/null
     jq -e '[.traceEvents[] | select(.cat == "thread").tid] | unique | length == 261' run/trace.json >/dev/null
     expect 0 breakeven report run --json

@@ -68,6 +68,28 @@ test_the_gate_fails_only_on_a_slower_run() {
     refuses 2 "holds a run" compare a a --out a
 }
 
+test_machines_meet_at_their_best_whatever_their_thread_counts() {
+    copy large
+    # Half as fast, with other counts and no GPU.
+    copy small 'select(.executor // "" | test("gpu|hybrid") | not) | (.samples_ns[]? *= 2) | (.threads | numbers | select(. > 1)) += 1 |
+        if .machine then .machine += {model: "Tiny", gpus: []} else . end'
+    expect 0 breakeven compare small large --json
+    holds '.machines | (.hardware[0] | contains("Tiny")) and (.workloads | length > 3 and
+        all(.fastest == 1 and .lead > 1.99 and .fastest_serial == 1 and (.serial_lead * 100 | round) == 200))'
+    holds '.machines.break_even | any(.executor == "gpu" and .each[0] == null and .each[1].size > 0) and
+        (map(select(.executor == "pool").each | .[0].size == .[1].size) | length > 3 and all)'
+    expect 0 breakeven compare small large
+    grep -q '^at its best, A (.* Tiny, with no GPU) is clearly the fastest at nothing' out
+    has out "start the CUDA context"
+    lacks out "rows moved"
+    has plots/local/compare/comparison-speedup-reduce.txt "higher is faster"
+}
+
+test_a_run_times_the_reference_operations() {
+    expect 0 breakeven sweep empty --no-gpu --budget 500ms --out run
+    jq -es '[.[] | select(.type == "reference").ns] | length > 1 and all(length == 4 and .[0] > 0 and .[1] > 0)' run/results.jsonl
+}
+
 test_the_gate_does_not_pass_without_evidence() {
     copy a
     copy other 'if .experiment then .experiment += "2" else . end'

@@ -93,7 +93,8 @@ int main() {
 C
     build_program -std=c++11 -Wall -Wextra -Werror -pedantic bodies.cpp -o bodies -lstdc++
     BREAKEVEN_REPORT=1 expect 0 ./bodies
-    has err "step: 20 calls" && has err "a loop: 8 calls"
+    has err "step: 20 calls"
+    has err "a loop: 8 calls"
     for bad in 'once()' '[](int) {}' 3; do
         expect 1 c++ -fsyntax-only -I"$ROOT/include" -DBAD="$bad" bodies.cpp
         [[ $(grep -c error: err) == 1 ]] && has err "body(begin, end)"

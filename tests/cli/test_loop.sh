@@ -101,7 +101,8 @@ test_the_report_names_no_threads_that_never_came() {
         'int main(void) { static be_loop loop = BE_LOOP_INIT("once"); be_loop_for(&loop, 2, nap, 0); }' >once.c
     build_program once.c -o once
     BREAKEVEN_REPORT=1 expect 0 ./once
-    has err "serial;" && lacks err threads
+    has err "serial;"
+    lacks err threads
 }
 
 # The sum of 1/i to 100,000 is ln(n) + gamma + 1/(2n), to ten places.

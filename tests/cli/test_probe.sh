@@ -221,7 +221,8 @@ C
     for way in _exit:5:7 exec:5:14 pthread_exit:0:7 9:137:7 11:139:7; do
         IFS=: read -r how code threads <<<"$way"
         unchanged ./app "$how"
-        has printed "unlocked 0 cancelled 1" && has printed "status $code"
+        has printed "unlocked 0 cancelled 1"
+        has printed "status $code"
         holds "[.costs[] | select(.kind == \"thread-create\" and .line == 16).calls] == [$threads]"
     done
     status=1 audit -- ./app 11
@@ -280,7 +281,8 @@ test_debug_information_is_never_asked_of_the_network() {
     echo 'long total(void); int main(void) { return total() != 499500; }' | cc -fopenmp -xc - -xnone module.o -s -o app
     DEBUGINFOD_URLS=file://$PWD/server ASAN_OPTIONS=detect_leaks=0 expect 0 strace -f -e trace=file -o calls "$BUILD/breakeven" \
         audit --try --budget 1ms --out run -- sh -c './app; echo $DEBUGINFOD_URLS >>seen'
-    lacks calls "$PWD/server" && lacks calls debuginfod_client
+    lacks calls "$PWD/server"
+    lacks calls debuginfod_client
     [[ $(sort -u seen) == "file://$PWD/server" ]]
 }
 

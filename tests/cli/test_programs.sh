@@ -116,6 +116,25 @@ test_sizes_give_the_programs_break_even() {
     [[ -s run/command-sizes.svg ]]
 }
 
+test_amdahls_law_is_stated_only_where_it_was_tested_and_holds() {
+    tune --threads 1,2,4 --metric '[0-9]+' -- sh -c 'echo $((400 + 600 / {threads}))'
+    has out "Amdahl's law 40% of"
+    tune --threads 1,2 --metric '[0-9]+' -- sh -c 'echo $((400 + 600 / {threads}))'
+    lacks out Amdahl
+    tune --threads 1,2,4 --metric '[0-9]+' -- sh -c 'echo $((400 + 600 * {threads}))'
+    lacks out Amdahl
+}
+
+test_a_narrowing_gap_suggests_larger_sizes_and_a_ring_lies_on_the_curves() {
+    local cost='echo $((1000 * ({threads} - 1) + {size} / {threads}))'
+    tune --threads 1,2 --sizes 10,100,1000 --metric '[0-9]+' -- sh -c "$cost"
+    has out "from 100× at 10 to 1.5× at 1k, so try larger --sizes"
+    tune --threads 1,2 --sizes 10,1k,100k --metric '[0-9]+' -- sh -c "$cost"
+    lacks out "try larger"
+    # One thread costs as much as the size, and two cost the same at 2000.
+    awk -F'[=;]' '/^mark\[1\]/ { near = $2 > 1800 && $2 < 2200 && $8 / $2 > 0.99 && $8 / $2 < 1.01 } END { exit !near }' run/command-sizes.gp
+}
+
 test_every_run_gets_the_same_input() {
     seq 100000 >data
     local count=(--threads "1,2" -- sh -c 'wc -c >>seen')
@@ -126,7 +145,8 @@ test_every_run_gets_the_same_input() {
     [[ $(sort -u seen) == $(wc -c <data) && $(wc -l <seen) -ge 48 ]]
     echo | tune "${count[@]}"
     has err "--stdin -"
-    has out "no standard input"
+    lacks out "standard input"
+    lacks out "command: "
 }
 
 test_state_is_reset_or_warned_of() {
@@ -295,7 +315,10 @@ test_the_help_has_a_group_for_each_job() {
     expect 0 breakeven tune --help
     sed -n '/^For workloads/,/^$/p' out >workloads
     sed -n '/^For a command/,$p' out >commands
-    has workloads --check && lacks workloads --knob && has commands --where && lacks commands --profile
+    has workloads --check
+    lacks workloads --knob
+    has commands --where
+    lacks commands --profile
 }
 
 # Sleeping makes the verdicts the same on any machine: one region gains by its threads, and one loses.
@@ -352,9 +375,11 @@ test_no_edit_is_advised_that_one_thread_beats_or_that_rests_on_noise() {
     holds '.threads == 1 and all(.regions[]; .advice == null) and any(.summary[]; contains("does not beat 1 thread"))'
     tune --threads 2 --regions --json -- ./app
     holds '.regions[0].advice != null'
-    jq -c 'del(.facts.allow_noise) | if .flagged then .flagged = [.samples_ns | keys[]] else . end' run/results.jsonl >noisy.jsonl
+    jq -c 'del(.facts.allow_noise, .options["--allow-noise"]) | if .flagged then .flagged = [.samples_ns | keys[]] else . end' run/results.jsonl >noisy.jsonl
     expect 0 breakeven report noisy.jsonl --json
-    holds '.experiments[0] | all(.regions[]; .advice == null) and any(.summary[]; contains("withheld"))'
+    holds '.experiments[0] | all(.regions[]; .advice == null) and .threads == null and .rough and (.summary | join(" ") | test("^this is rough.* try if"))'
+    expect 0 breakeven report noisy.jsonl --json --allow-noise
+    holds '.experiments[0] | .regions[0].advice != null and .threads != null and (.rough | not)'
 }
 
 test_starting_the_threads_is_not_charged_to_the_first_region() {

@@ -7,7 +7,7 @@ small_sweep() { breakeven sweep reduce --sizes 1:1k --executors pool --threads 2
 test_quick_experiments_draw_every_plot() {
     command -v gnuplot >/dev/null || skip
     expect 0 breakeven experiments --quick --budget 8s --no-gpu
-    grep -qE '^  workload, warm +new threads +a pool' out
+    grep -qE '^  workload +new threads +a pool' out
     (($(wc -l <out) <= 24))
     has out "--no-gpu was given"
     has err "measuring reduce"
@@ -17,7 +17,16 @@ test_quick_experiments_draw_every_plot() {
         has "plots/local/$plot.svg" "</svg>"
         [[ -s plots/local/$plot.dat && -s plots/local/$plot.gp ]]
     done
-    has plots/local/report.html "plots/reference/"
+    has out "quick and rough"
+    has plots/local/report.html "quick and rough"
+    # Every command that the page advises runs.
+    local advised
+    mapfile -t advised < <(grep -oP '<code>\Kbreakeven run [^<]+' plots/local/report.html)
+    [[ ${#advised[@]} -ge 5 && ${advised[0]} == *"--cache fresh"* ]]
+    for line in "${advised[@]}"; do
+        read -ra words <<<"$line"
+        expect 0 "${words[@]}" --budget 1ms
+    done
     has plots/local/report.html "he seed that such a run records replays its data"
     has plots/local/report.html "he thread count does not change the data"
     has plots/local/report.html "determinants you could have computed meanwhile"
@@ -26,6 +35,30 @@ test_quick_experiments_draw_every_plot() {
 }
 
 reference() { mkdir run && gzip -dc "$ROOT/plots/reference/results.jsonl.gz" >run/results.jsonl; }
+
+test_cuda_has_one_cost_with_its_teardown() {
+    reference
+    expect 0 breakeven report run --json
+    local total
+    total=$(jq -s '[.[] | select(.experiment == "startup" and .group == "lazy loading (default)" and .label == "all steps").samples_ns[]]' run/results.jsonl)
+    # shellcheck disable=SC2016 # for jq
+    jq -e --argjson total "$total" '[.experiments[].measurements[]?.one_off_ns | select(.startup) | .startup + .teardown | round] | unique |
+        length == 1 and .[0] >= ($total | min) and .[0] <= ($total | max)' out
+}
+
+test_every_executor_pays_for_its_first_call() {
+    expect 0 breakeven sweep empty --no-gpu --threads 2 --sizes 1,10 --budget 200ms --json
+    # No runtime starts a thread in under a microsecond.
+    holds '[.measurements[] | select(.executor != "serial").one_off_ns.create] | length > 2 and all(. > 1000)'
+}
+
+test_tables_fit_the_terminal_and_are_not_repeated() {
+    expect 0 breakeven sweep reduce --no-gpu --sizes 1k,10k,100k --budget 300ms
+    has out "on fresh data"
+    lacks out "fresh: a pool"
+    lacks out "plots/reference"
+    (($(grep '^  ' out | LC_ALL=C.UTF-8 wc -L) <= 100))
+}
 
 test_the_table_of_answers_agrees_with_the_plots_and_the_verdicts() {
     command -v gnuplot >/dev/null || skip
@@ -36,8 +69,8 @@ test_the_table_of_answers_agrees_with_the_plots_and_the_verdicts() {
         select(.baseline == "serial" and .challenger == "gpu" and .verdict == "crosses" and .until == null).size] | min' out |
         awk '{ if ($1 < 999500) printf "%.3gk", $1 / 1e3; else printf "%.3gM", $1 / 1e6 }')
     expect 0 breakeven report run
-    grep -qE "^  reduce .* $first +at [0-9]+M: " out
-    grep -qE "^>gpu, .*: $first \(" run/reduce-time.txt
+    grep -qE "^  reduce, warm .* from $first$" out
+    grep -qE "^>gpu, .*: from $first \(" run/reduce-time.txt
     has run/reduce-time.gp "series = 5"
     has run/reduce-time.svg ">1 µs<"
     has run/reduce-time.txt "pool, best count"

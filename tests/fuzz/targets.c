@@ -92,7 +92,9 @@ static bool results(const char *bytes, size_t count) {
     const bool accepted = be_results_read(&loaded, file, 0, "case", &error) == BE_OK;
     if (accepted &&
         be_report_build(&report, &loaded, (be_canvas){0}, be_present_study, &error) == BE_OK) {
-        be_write_explorer(file, &loaded);
+        json_t *sweeps = be_explorer_sweeps(&loaded);
+        be_write_explorer(file, sweeps);
+        json_decref(sweeps);
         be_write_csv(&loaded, false, file);
         FILE *exported = file_of("", 0);
         be_write_gbench(&loaded, exported, &error);

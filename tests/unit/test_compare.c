@@ -55,6 +55,31 @@ static void drift_alone_seldom_moves_any_row(void **state) {
     assert_in_range(alarms, 0, 15);
 }
 
+/* Every figure of the second run is 30% slower, but has too wide an interval to show that alone. */
+static size_t regressions_when_the_machine_is(float slower) {
+    be_random random = {.seed = 7};
+    be_digest runs[] = {make_run(&random, 0.03, "x"), make_run(&random, 0.03, "x")};
+    for (size_t i = 0; i < 2 * CURVES * SIZES; i++) {
+        be_figure *figure = &runs[i % 2].figures[i / 2];
+        figure->value.low /= 1.6, figure->value.high *= 1.6;
+        figure->replicated = true;
+        figure->reference_ns[BE_REFERENCE_ARITHMETIC] = i % 2 ? 1000 * slower : 1000;
+        figure->reference_ns[BE_REFERENCE_HAND_OVER] = i % 2 ? 900 : 300;
+    }
+    slow_down(&runs[1], CURVES * SIZES, 1.3);
+    be_comparison comparison;
+    assert_ok(be_compare(runs, 2, false, &comparison, &error));
+    const size_t regressions = be_regressions(&comparison, 0.2);
+    free_all(&comparison, runs, 2);
+    return regressions;
+}
+
+static void a_whole_curve_shows_a_slowdown_unless_the_machine_had_it_too(void **state) {
+    assert_in_range(regressions_when_the_machine_is(1), 0.9 * CURVES, CURVES);
+    assert_in_range(regressions_when_the_machine_is(0.7F), 0.9 * CURVES, CURVES);
+    assert_int_equal(regressions_when_the_machine_is(1.3F), 0);
+}
+
 static void replicated_figures_need_no_assumed_drift(void **state) {
     for (int replicated = 0; replicated < 2; replicated++) {
         be_digest runs[] = {make_run(&(be_random){.seed = 5}, 0, "x"),
@@ -131,6 +156,7 @@ static void outliers_are_found_within_like_hardware(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_whole_curve_shows_a_slowdown_unless_the_machine_had_it_too),
         cmocka_unit_test(replicated_figures_need_no_assumed_drift),
         cmocka_unit_test(drift_alone_seldom_moves_any_row),
         cmocka_unit_test(one_slower_curve_trips_the_gate_unless_it_was_disturbed),

@@ -70,7 +70,11 @@ static be_text headlines_of(const be_study *study) {
 /* A pool that passes serial at 1333 items, raced twice at every size. */
 static be_text headlines(const char *kind, const char *group, noise during) {
     static be_measurement all[40];
-    be_study study = {.name = kind, .kind = kind, .items = "items", .measurements = all};
+    be_study study = {.name = kind,
+                      .kind = kind,
+                      .items = "items",
+                      .measurements = all,
+                      .facts = json_pack("{ss}", "disturbed_by", "a CPU quota")};
     for (uint64_t size = 1; size <= 1000000; size *= 10) {
         for (int i = 0; i < 4; i++) {
             const double ns =
@@ -92,7 +96,9 @@ static be_text headlines(const char *kind, const char *group, noise during) {
                                                                        round < during.flagged;
         }
     }
-    return headlines_of(&study);
+    const be_text text = headlines_of(&study);
+    json_decref(study.facts);
+    return text;
 }
 
 static be_text first_headline(const char *kind, const char *group, noise during) {
@@ -101,23 +107,24 @@ static be_text first_headline(const char *kind, const char *group, noise during)
     return text;
 }
 
-static void advice_is_withheld_once_most_samples_are_flagged(void **state) {
+static void advice_is_rough_once_most_samples_are_flagged(void **state) {
     static const char *const cases[][3] = {{"sweep", "", "beats serial from"},
                                            {"threads", "small", "use 4 threads"},
                                            {"program", "", "the fewest within 5%"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         assert_non_null(strstr(
             first_headline(cases[i][0], cases[i][1], (noise){4, 1, UINT64_MAX}).text, cases[i][2]));
-        assert_non_null(strstr(
-            first_headline(cases[i][0], cases[i][1], (noise){5, 1, UINT64_MAX}).text, "withheld"));
+        const be_text rough = headlines(cases[i][0], cases[i][1], (noise){5, 1, UINT64_MAX});
+        assert_non_null(strstr(rough.text, "rough, since a CPU quota took time away from 62%"));
+        assert_non_null(strstr(rough.text, cases[i][2]));
     }
 }
 
 static void a_verdict_cut_short_by_disturbance_says_so(void **state) {
     assert_non_null(strstr(first_headline("sweep", "", (noise){8, 10000, UINT64_MAX}).text,
-                           "loses up to 1k, and the machine was disturbed above"));
+                           "not up to 1k, disturbed above"));
     assert_non_null(strstr(first_headline("sweep", "", (noise){8, 1, 10, .no_overhead = true}).text,
-                           "first wins at 100, with no clear loss below"));
+                           "from 100, unclear below"));
 }
 
 static void figures_from_disturbed_rows_are_marked(void **state) {
@@ -182,7 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quota_steal_and_neighbours_disturb_but_our_own_load_does_not),
         cmocka_unit_test(steady_theft_flags_the_rounds_between_ticks),
-        cmocka_unit_test(advice_is_withheld_once_most_samples_are_flagged),
+        cmocka_unit_test(advice_is_rough_once_most_samples_are_flagged),
         cmocka_unit_test(a_verdict_cut_short_by_disturbance_says_so),
         cmocka_unit_test(figures_from_disturbed_rows_are_marked),
         cmocka_unit_test(noise_does_not_choose_a_placement),

@@ -53,6 +53,7 @@ void be_gpu_probe(be_gpu *gpu, const be_gpu_api *api, int device, int timeout_s)
     const int64_t start_ns = be_now_ns();
     if (be_gpu_fresh(gpu, &child, &error) == BE_OK) {
         *gpu = found;
+        gpu->teardown_ns = child.exit_ns;
     } else {
         gpu->api = NULL;
         gpu->absence = be_textf("%s", error.message);

@@ -101,6 +101,11 @@ bool be_load_monitor_judge(be_load_monitor *monitor, const be_machine *machine, 
     }
     if (now.stolen_ns > before.stolen_ns)
         note_stolen_tick(monitor, machine, now);
-    return monitor->crowded || now.throttled_periods > before.throttled_periods ||
-           is_robbed(machine, before, now) || now.at_ns < monitor->robbed_until_ns;
+    const char *cause = now.throttled_periods > before.throttled_periods ? "a CPU quota"
+                        : is_robbed(machine, before, now) || now.at_ns < monitor->robbed_until_ns
+                            ? "the hypervisor"
+                        : monitor->crowded ? "another program"
+                                           : NULL;
+    monitor->cause = cause ? cause : monitor->cause;
+    return cause != NULL;
 }

@@ -23,6 +23,7 @@ typedef struct be_load_monitor {
     bool ignores_neighbours;
     double own_before_ns; /* the CPU time of the study's earlier processes, and of their parent */
     double queued_before_ns; /* and their callers' waiting */
+    const char *cause;       /* of the latest disturbance */
 } be_load_monitor;
 
 /* Whether the time since the last reading was disturbed. */

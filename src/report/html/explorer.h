@@ -5,7 +5,10 @@
 
 #include "records/results.h"
 
-/* Its controls, the sweeps' measurements and explorer.js. Writes nothing without a sweep. */
-void be_write_explorer(FILE *out, const be_results *results);
+/* The sweeps' measurements, as explorer.js takes them. */
+json_t *be_explorer_sweeps(const be_results *results);
+
+/* Its controls, those sweeps and explorer.js. Writes nothing without a sweep. */
+void be_write_explorer(FILE *out, const json_t *sweeps);
 
 #endif

@@ -1,9 +1,9 @@
 // Who wins at a size and a number of calls. It only multiplies and adds what the run has measured.
 
-/** @typedef {[size: number, callNs: number, onceNs: number, disturbed: boolean]} Point */
+/** @typedef {[size: number, callNs: number, onceNs: number | null, disturbed: boolean]} Point */
 /** @typedef {{label: string, family: string, colour: string, resident: boolean, overhead: number, points: Point[]}} Config */
-/** @typedef {{name: string, items: string, margin: number, configs: Config[]}} Sweep */
-/** @typedef {{config: Config, once: number, fixed: number, work: number, total: number, disturbed: boolean}} Cost */
+/** @typedef {{name: string, items: string, margin: number, patterns: Record<string, Config[]>}} Sweep */
+/** @typedef {{config: Config, once: number, fixed: number, work: number, total: number, disturbed: boolean, aside: string}} Cost */
 
 const CALLS = [1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6];
 
@@ -26,32 +26,34 @@ const time = (ns) => {
 /** @param {number} number */
 const count = (number) => scaled(number, ['', 'k', 'M', 'G', 'T']);
 
-/** @param {Sweep} sweep */
-const sizesOf = (sweep) =>
-    [...new Set(sweep.configs.flatMap((config) => config.points.map(([size]) => size)))].sort((a, b) => a - b);
+/** @param {Config[]} configs */
+const sizesOf = (configs) =>
+    [...new Set(configs.flatMap((config) => config.points.map(([size]) => size)))].sort((a, b) => a - b);
 
-/** Each executor's best, the cheapest first, but resident data last.
- * @param {Sweep} sweep @param {number} size @param {number} calls @returns {Cost[]} */
-function costsAt(sweep, size, calls) {
-    const all = sweep.configs.flatMap((config) => {
+/** Each executor's best, the cheapest first. Those with an aside cannot win, and go last.
+ * @param {Config[]} configs @param {number} size @param {number} calls @returns {Cost[]} */
+function costsAt(configs, size, calls) {
+    const all = configs.flatMap((config) => {
         const point = config.points.find(([measured]) => measured === size);
         if (!point) return [];
-        const [, callNs, once, disturbed] = point;
+        const [, callNs, onceNs, disturbed] = point;
+        const once = onceNs ?? 0;
         const fixed = calls * Math.min(config.overhead, callNs);
-        return [{ config, once, fixed, work: calls * callNs - fixed, total: once + calls * callNs, disturbed }];
+        const aside = config.resident ? ' (if the data is there)' : onceNs === null ? ' (without its first call)' : '';
+        return [{ config, once, fixed, work: calls * callNs - fixed, total: once + calls * callNs, disturbed, aside }];
     });
-    all.sort((a, b) => Number(a.config.resident) - Number(b.config.resident) || a.total - b.total);
+    all.sort((a, b) => Number(a.aside !== '') - Number(b.aside !== '') || a.total - b.total);
     return all.filter((cost) => all.find((other) => other.config.family === cost.config.family) === cost);
 }
 
-/** Resident data is another question, so it is shown but cannot win. @param {Cost[]} costs @param {number} margin */
+/** @param {Cost[]} costs @param {number} margin */
 function verdict(costs, margin) {
-    const [best, next] = costs.filter((cost) => !cost.config.resident);
-    if (!next) return 'Nothing was raced at this size.';
-    if (best.disturbed || next.disturbed) return 'No verdict: the machine was disturbed at this size.';
+    const [best, next] = costs.filter((cost) => !cost.aside);
+    if (!next) return 'Nothing else was measured at this size.';
+    const rough = best.disturbed || next.disturbed ? ' That is rough, as the machine was disturbed.' : '';
     const ratio = next.total / best.total;
-    if (ratio <= margin) return `A tie: ${best.config.label} and ${next.config.label} take about ${time(best.total)}.`;
-    return `The winner is ${best.config.label}, in ${time(best.total)}; ${next.config.label} takes ${count(ratio)}× as long.`;
+    if (ratio <= margin) return `A tie: ${best.config.label} and ${next.config.label} take about ${time(best.total)}.${rough}`;
+    return `The winner is ${best.config.label}, in ${time(best.total)}; ${next.config.label} takes ${count(ratio)}× as long.${rough}`;
 }
 
 /** @param {string} tag @param {string} className @param {string} [text] */
@@ -60,8 +62,10 @@ const make = (tag, className, text = '') =>
 
 /** @param {Cost} cost @param {number} longest */
 function row(cost, longest) {
-    const name = make('span', 'name', cost.config.label + (cost.config.resident ? ' (if the data is there)' : ''));
-    name.style.borderColor = cost.config.colour;
+    const name = make('span', 'name', cost.config.label + cost.aside);
+    const swatch = make('i', '');
+    swatch.style.background = cost.config.colour;
+    name.prepend(swatch);
     const bar = make('span', cost.total > longest ? 'bar cut' : 'bar');
     bar.style.width = `${Math.min(100, (100 * cost.total) / longest)}%`;
     bar.role = 'img';
@@ -82,24 +86,35 @@ function describe(id, text) {
     byId(id).ariaValueText = text;
 }
 
-function show() {
+/** The size that the reader chose. Another workload shows the nearest that it has. */
+let chosenSize = 1e5;
+
+/** @param {Event} [event] */
+function show(event) {
     const sweep = sweeps[Number(byId('workload').value)];
-    const sizes = sizesOf(sweep);
-    byId('size').max = String(sizes.length - 1);
-    const size = sizes[Number(byId('size').value)];
+    const pattern = byId('pattern').value;
+    const configs = sweep.patterns[pattern] ?? [];
+    const sizes = sizesOf(configs);
+    const slider = byId('size');
+    if (event?.target === slider || event?.type === 'pageshow') chosenSize = sizes[Number(slider.value)] ?? chosenSize;
+    const distances = sizes.map((size) => Math.abs(Math.log(size / chosenSize)));
+    const nearest = distances.indexOf(Math.min(...distances));
+    Object.assign(slider, { max: String(sizes.length - 1), value: String(nearest) });
+    const size = sizes[nearest] ?? chosenSize;
     const calls = CALLS[Number(byId('calls').value)];
     describe('size', size === 1 ? '1' : `${count(size)} ${sweep.items}`);
     describe('calls', `${count(calls)} ${calls === 1 ? 'call' : 'calls'}`);
-    const costs = costsAt(sweep, size, calls);
-    byId('verdict').textContent = verdict(costs, sweep.margin);
+    const costs = costsAt(configs, size, calls);
+    byId('verdict').textContent = sizes.length ? verdict(costs, sweep.margin) : `This was not measured on ${pattern} data.`;
     const longest = Math.min(10 * (costs[0]?.total ?? 1), Math.max(...costs.map((cost) => cost.total)));
     byId('bars').replaceChildren(...costs.flatMap((cost) => row(cost, longest)));
 }
 
-const first = Math.max(0, sweeps.findIndex((sweep) => sweep.name === 'polynomial'));
+const patterns = { fresh: 'fresh: written before each call', warm: 'warm: left alone between calls' };
+for (const [name, text] of Object.entries(patterns))
+    if (sweeps.some((sweep) => name in sweep.patterns)) byId('pattern').append(new Option(text, name));
 byId('workload').append(...sweeps.map((sweep, index) => new Option(sweep.name, String(index))));
-byId('workload').value = String(first);
-byId('size').value = String(Math.floor(0.7 * sizesOf(sweeps[first]).length));
+byId('workload').value = String(Math.max(0, sweeps.findIndex((sweep) => sweep.name === 'polynomial')));
 Object.assign(byId('calls'), { max: String(CALLS.length - 1), value: '6' });
 byId('explorer').addEventListener('input', show);
 // On Back the browser puts the controls where they were, and sends no input event.

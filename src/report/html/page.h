@@ -14,16 +14,13 @@ be_status be_page_close(be_draft *page, be_error *error);
 /* Text between two pieces of markup. */
 void be_page_text(FILE *out, const char *open, const char *text, const char *close);
 
-/* The same for each entry of a list, with a full stop. */
+/* The same for each entry of a list, with a full stop. A command gets its box. */
 void be_page_sentences(FILE *out, const char *open, const json_t *list, const char *close);
 
 /* Rows of cells joined by tabs. */
 void be_page_table(FILE *out, const char *title, const json_t *rows, bool headed);
 
-/* With links, each row of the plot leads to the section of that index. */
-void be_page_figure(FILE *out, const char *folder, const json_t *plot, const json_t *links);
-
-/* Question, finding and one plot, with all else folded away. Its anchor is #sINDEX. */
-void be_page_section(FILE *out, const be_section *section, size_t index);
+/* A line for a shell, in a box with a button that copies it. */
+void be_page_command(FILE *out, const char *line);
 
 #endif

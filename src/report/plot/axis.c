@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { MOST_STEPS = 75 }; /* of ticks, each way from 1 */
+enum { MOST_PHONE_TICKS = 6 };
 
 void be_axis_cover(be_axis *axis, double value) {
     if (!isfinite(value) || (axis->scale != BE_SCALE_LINEAR && value <= 0))
@@ -46,6 +47,20 @@ static double tick_at(const be_axis *axis, int index) {
     return decades < 2.5 ? round_number(index) : pow(decades < 13 ? 10 : 1000, index);
 }
 
+static void write_ticks(const be_axis *axis, char name, size_t most, FILE *script) {
+    double ticks[2 * MOST_STEPS + 1];
+    size_t count = 0;
+    for (int index = -MOST_STEPS; index <= MOST_STEPS; index++) {
+        ticks[count] = tick_at(axis, index);
+        count += ticks[count] >= axis->min && ticks[count] <= axis->max;
+    }
+    fprintf(script, "set %ctics (", name);
+    for (size_t i = 0; i < count; i += be_ceil_div(count, most))
+        fprintf(script, "%s'%s' %.6e", i ? ", " : "", tick_text(axis->unit, ticks[i]).text,
+                ticks[i]);
+    fputs(")\n", script);
+}
+
 void be_axis_write(const be_axis *given, char name, FILE *script) {
     be_axis axis = *given;
     if (!axis.used)
@@ -59,14 +74,11 @@ void be_axis_write(const be_axis *given, char name, FILE *script) {
         axis.max *= air;
         fprintf(script, "set logscale %c\n", name);
     }
-    fprintf(script, "set %crange [%.6e:%.6e]\nset %ctics (", name, axis.min, axis.max, name);
-    const char *separator = "";
-    for (int index = -MOST_STEPS; index <= MOST_STEPS; index++) {
-        const double tick = tick_at(&axis, index);
-        if (tick < axis.min || tick > axis.max)
-            continue;
-        fprintf(script, "%s'%s' %.6e", separator, tick_text(axis.unit, tick).text, tick);
-        separator = ", ";
+    fprintf(script, "set %crange [%.6e:%.6e]\n", name, axis.min, axis.max);
+    write_ticks(&axis, name, 2 * MOST_STEPS + 1, script);
+    if (name == 'x') {
+        fputs("if (phone) {\n", script);
+        write_ticks(&axis, name, MOST_PHONE_TICKS, script);
+        fputs("}\n", script);
     }
-    fputs(")\n", script);
 }

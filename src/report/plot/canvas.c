@@ -12,7 +12,10 @@
 
 static const double timeout_ns = 120e9;
 
-enum { BATCH = 32, WORDS_A_PLOT = 5 };
+/* Each plot is drawn wide and for a phone. */
+static const char *const svg_endings[] = {"svg", BE_PHONE_SVG};
+
+enum { BATCH = 32, SVGS = BE_COUNT(svg_endings), WORDS_A_PICTURE = 5 };
 
 void be_canvas_trouble(be_canvas *canvas, be_status status, const be_error *error) {
     if (status != BE_OK && (canvas->status == BE_OK || canvas->status == BE_UNAVAILABLE)) {
@@ -56,32 +59,35 @@ static const char *name_at(const be_canvas *canvas, size_t index) {
     return be_json_string_at(json_array_get(canvas->queue, index), "name");
 }
 
-static be_text batch_file(const char *name) {
-    return be_textf("%.200s.batch.breakeven-%d.tmp", name, (int)getpid());
+static be_text batch_file(const char *name, size_t phone) {
+    return be_textf("%.200s.batch%zu.breakeven-%d.tmp", name, phone, (int)getpid());
 }
 
 /* Names have only letters, digits and dashes. Whatever goes wrong here shows again in draw_alone.
  */
 static void draw_batch(const be_canvas *canvas, size_t first, size_t count) {
     char run[] = "-e", reset[] = "unset output; reset session",
-         *words[2 + BATCH * WORDS_A_PLOT + 1] = {(char[]){"gnuplot"},
-                                                 (char[]){"--default-settings"}},
+         *words[2 + BATCH * SVGS * WORDS_A_PICTURE + 1] = {(char[]){"gnuplot"},
+                                                           (char[]){"--default-settings"}},
          **next = words + 2;
-    be_text outputs[BATCH], scripts[BATCH];
-    for (size_t i = 0; i < count; i++, next += WORDS_A_PLOT) {
-        outputs[i] = be_textf("set output '%s'", batch_file(name_at(canvas, first + i)).text);
-        scripts[i] = be_textf("%s.gp", name_at(canvas, first + i));
-        memcpy(next, (char *[WORDS_A_PLOT]){run, outputs[i].text, scripts[i].text, run, reset},
-               WORDS_A_PLOT * sizeof *next);
+    be_text outputs[BATCH * SVGS], scripts[BATCH * SVGS];
+    for (size_t i = 0; i < count * SVGS; i++, next += WORDS_A_PICTURE) {
+        const char *name = name_at(canvas, first + i / SVGS);
+        outputs[i] =
+            be_textf("phone = %zu; set output '%s'", i % SVGS, batch_file(name, i % SVGS).text);
+        scripts[i] = be_textf("%s.gp", name);
+        memcpy(next, (char *[WORDS_A_PICTURE]){run, outputs[i].text, scripts[i].text, run, reset},
+               WORDS_A_PICTURE * sizeof *next);
     }
     run_gnuplot(canvas, words, 0, &(be_error){""});
 }
 
-static bool take_from_batch(const be_canvas *canvas, const char *name) {
-    const be_path path = be_pathf("%s/%s", canvas->folder, batch_file(name).text);
+static bool take_from_batch(const be_canvas *canvas, const char *name, size_t phone) {
+    const be_path path = be_pathf("%s/%s", canvas->folder, batch_file(name, phone).text);
     const int file = open(path.text, O_RDONLY | O_CLOEXEC);
-    const bool taken = file >= 0 && is_whole(file) && fsync(file) == 0 &&
-                       rename(path.text, be_pathf("%s/%s.svg", canvas->folder, name).text) == 0;
+    const bool taken =
+        file >= 0 && is_whole(file) && fsync(file) == 0 &&
+        rename(path.text, be_pathf("%s/%s.%s", canvas->folder, name, svg_endings[phone]).text) == 0;
     if (file >= 0)
         close(file);
     if (!taken)
@@ -93,7 +99,9 @@ static bool take_from_batch(const be_canvas *canvas, const char *name) {
  * not. */
 static be_status draw_alone(const be_canvas *canvas, const char *name, const char *format,
                             be_error *error) {
-    be_text script = be_textf("%s.gp", name), setting = be_textf("format = '%s'", format);
+    be_text script = be_textf("%s.gp", name), setting = strcmp(format, BE_PHONE_SVG) == 0
+                                                            ? be_textf("phone = 1")
+                                                            : be_textf("format = '%s'", format);
     be_draft picture;
     BE_TRY(be_draft_open(&picture, be_pathf("%s/%s.%s", canvas->folder, name, format).text, error));
     const int file = fileno(picture.stream);
@@ -112,6 +120,14 @@ static be_status draw_alone(const be_canvas *canvas, const char *name, const cha
     if (status != BE_UNAVAILABLE)
         be_error_prefix(error, "gnuplot failed on %s/%s", canvas->folder, script.text);
     be_draft_discard(&picture);
+    return status;
+}
+
+static be_status draw_svgs(const be_canvas *canvas, const char *name, be_error *error) {
+    be_status status = BE_OK;
+    for (size_t phone = 0; phone < SVGS; phone++)
+        if (!take_from_batch(canvas, name, phone) && status == BE_OK)
+            status = draw_alone(canvas, name, svg_endings[phone], error);
     return status;
 }
 
@@ -137,8 +153,9 @@ static void remove_others(const char *folder, const json_t *own) {
         if (!dot || strcmp(dot, ".gp") != 0 || json_object_get(own, stem.text) ||
             !is_ours(be_pathf("%s/%s", folder, entry->d_name).text))
             continue;
-        for (const char *const *ending = (const char *[]){"svg", "dat", "txt", "gp", NULL}; *ending;
-             ending++)
+        for (const char *const *ending =
+                 (const char *[]){"svg", BE_PHONE_SVG, "dat", "txt", "gp", NULL};
+             *ending; ending++)
             unlink(be_pathf("%s/%s.%s", folder, stem.text, *ending).text);
     }
     if (listing)
@@ -155,10 +172,7 @@ void be_canvas_finish(be_canvas *canvas) {
         be_error error;
         if (i % BATCH == 0 && !absent)
             draw_batch(canvas, i, BE_MIN(BATCH, count - i));
-        const be_status status = absent ? BE_UNAVAILABLE
-                                 : take_from_batch(canvas, name)
-                                     ? BE_OK
-                                     : draw_alone(canvas, name, "svg", &error);
+        const be_status status = absent ? BE_UNAVAILABLE : draw_svgs(canvas, name, &error);
         if (!absent)
             be_canvas_trouble(canvas, status, &error);
         if (status == BE_OK && canvas->style.format && canvas->status == BE_OK)
@@ -168,8 +182,8 @@ void be_canvas_finish(be_canvas *canvas) {
         canvas->drawn += status == BE_OK;
         if (status == BE_OK)
             json_array_append(json_object_get(plot, "list"), json_object_get(plot, "entry"));
-        else if (!canvas->redraws)
-            unlink(be_pathf("%s/%s.svg", canvas->folder, name).text);
+        for (size_t phone = 0; status != BE_OK && !canvas->redraws && phone < SVGS; phone++)
+            unlink(be_pathf("%s/%s.%s", canvas->folder, name, svg_endings[phone]).text);
     }
     if (canvas->folder && (canvas->status == BE_OK || !canvas->redraws))
         remove_others(canvas->folder, own);

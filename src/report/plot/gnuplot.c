@@ -50,6 +50,13 @@ unsigned be_plot_label(be_plot *plot, const char *label) {
     return ++plot->label_count;
 }
 
+int be_plot_shape(const char *colour, size_t index) {
+    static const int shapes[] = {7, 5, 9, 13, 11, 15, 4, 8, 12, 10, 14};
+    for (size_t i = 0; be_executors[i]; i++)
+        index = strcmp(be_executors[i]->colour, colour) == 0 ? i : index;
+    return shapes[index % BE_COUNT(shapes)];
+}
+
 void be_plot_close(be_plot *plot, const char *template) {
     be_canvas *canvas = plot->section->canvas;
     fprintf(plot->script, "\n%s", template);

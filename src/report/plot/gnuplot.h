@@ -10,6 +10,8 @@
 
 #define BE_PLOT_SIGNATURE "# Written by breakeven, and replaced by its next report here.\n"
 
+#define BE_PHONE_SVG "phone.svg"
+
 typedef struct be_plot {
     be_section *section;
     const char *title;
@@ -25,7 +27,11 @@ bool be_plot_open(be_plot *plot, be_section *section, const char *topic, const c
 /* Returns the label's index in the script's caption[] array. */
 unsigned be_plot_label(be_plot *plot, const char *label);
 
-/* Ends the script with the template, and queues NAME.svg to be drawn. */
+/* The type of point for the index'th series, so that they differ in grey too. An executor's colour
+ * always has the same one. */
+int be_plot_shape(const char *colour, size_t index);
+
+/* Ends the script with the template, and queues NAME.svg and NAME.phone.svg to be drawn. */
 void be_plot_close(be_plot *plot, const char *template);
 
 bool be_gnuplot_is_installed(void);

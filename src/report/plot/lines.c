@@ -32,6 +32,24 @@ void be_lines_add_measured(be_lines *chart, const char *name, const char *colour
     be_axis_cover(&chart->y, fmin(y.high, y.median + fabs(y.median) / 2));
 }
 
+double be_lines_at(const be_lines *chart, const char *name, double x) {
+    const be_series *series = chart->series;
+    while (series < chart->series + chart->series_count && strcmp(series->name.text, name) != 0)
+        series++;
+    if (series == chart->series + chart->series_count)
+        return NAN;
+    size_t at = 0;
+    while (at + 1 < series->count && series->x[at] < x)
+        at++;
+    const double after = series->y[at].median;
+    if (at == 0 || series->x[at] <= x)
+        return after;
+    const double before = series->y[at - 1].median,
+                 share = log(x / series->x[at - 1]) / log(series->x[at] / series->x[at - 1]);
+    return chart->y.scale == BE_SCALE_LINEAR ? before + share * (after - before)
+                                             : before * pow(after / before, share);
+}
+
 void be_lines_mark(be_lines *chart, be_mark mark) {
     if (chart->mark_count == BE_MAX_SERIES)
         return;
@@ -52,12 +70,8 @@ static void write_series(const be_lines *chart, be_plot *plot) {
         unsigned dash = 1;
         for (size_t before = 0; before < i; before++)
             dash += strcmp(chart->series[before].colour, series->colour) == 0;
-        size_t shape = 0;
-        while (be_executors[shape] && strcmp(be_executors[shape]->colour, series->colour) != 0)
-            shape++;
-        shape = be_executors[shape] ? shape + dash - 1 : i;
-        fprintf(plot->script, "colour[%zu] = '%s'; dash[%zu] = %u; shape[%zu] = %zu\n", i + 1,
-                series->colour, i + 1, dash, i + 1, shape);
+        fprintf(plot->script, "colour[%zu] = '%s'; dash[%zu] = %u; shape[%zu] = %d\n", i + 1,
+                series->colour, i + 1, dash, i + 1, be_plot_shape(series->colour, i));
         fprintf(plot->data, "# Named on line %u of %s.txt\n",
                 be_plot_label(plot, series->name.text), plot->name.text);
         for (size_t at = 0; at < series->count; at++)
@@ -94,7 +108,8 @@ static void write_marks(const be_lines *chart, be_plot *plot) {
         const double fields[] = {mark->x.median, mark->x.low, mark->x.high, mark->y,
                                  be_plot_label(plot, mark->label.text)};
         for (size_t field = 0; field < BE_COUNT(fields); field++)
-            fprintf(plot->script, "mark[%zu] = %.6e; ", 5 * i + field + 1, fields[field]);
+            fprintf(plot->script, isnan(fields[field]) ? "mark[%zu] = NaN; " : "mark[%zu] = %.6e; ",
+                    5 * i + field + 1, fields[field]);
         fprintf(plot->script, "mark_colour[%zu] = '%s'\n", i + 1, mark->colour);
     }
 }

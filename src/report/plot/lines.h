@@ -20,7 +20,7 @@ typedef struct be_mark {
     be_text label;
     const char *colour;
     be_interval x;
-    double y;
+    double y; /* of the ring, which marks an answer; NAN for a mere note */
 } be_mark;
 
 typedef struct be_lines {
@@ -39,12 +39,13 @@ void be_lines_add(be_lines *chart, const char *name, const char *colour, double 
 void be_lines_add_measured(be_lines *chart, const char *name, const char *colour, double x,
                            be_interval y, bool disturbed);
 
+/* The height of that series' line as it is drawn, over a logarithmic x; NAN if there is none. */
+double be_lines_at(const be_lines *chart, const char *name, double x);
+
 void be_lines_mark(be_lines *chart, be_mark mark);
 
 /* Draws nothing if the chart is empty. */
 void be_lines_draw(const be_lines *chart, be_section *section, const char *topic,
                    const char *title);
-
-/* A ratio of times as a speed-up. */
 
 #endif

@@ -32,7 +32,7 @@ void be_rows_dot(be_rows *chart, const char *kind, const char *colour, be_interv
         at++;
     if (chart->count == 0 || chart->span_count == BE_MAX_SPANS)
         return;
-    chart->kinds[at] = kind, chart->dot_colours[at] = colour;
+    chart->kinds[at] = kind, chart->colours[at] = colour, chart->has_dots = true;
     be_rows_span(chart, at, value.low, value.high);
     chart->spans[chart->span_count - 1].dot = value.median;
     be_axis_cover(&chart->x, value.low);
@@ -80,25 +80,29 @@ static void write_rows(const be_rows *chart, be_plot *plot) {
 }
 
 static void write_dots(const be_rows *chart, be_plot *plot) {
-    fputs("# Row, median, the two ends of its 95% interval, colour.\n", plot->data);
+    fputs("# Row, median, the two ends of its 95% interval, colour, type of point.\n", plot->data);
     for (size_t i = 0; i < chart->count; i++) {
         const be_chart_row *row = &chart->rows[i];
-        fprintf(plot->data, "%zu %.6e %.6e %.6e 0x%s\n", i + 1, row->value.median, row->value.low,
-                row->value.high, row->colour + 1);
+        fprintf(plot->data, "%zu %.6e %.6e %.6e 0x%s %d\n", i + 1, row->value.median,
+                row->value.low, row->value.high, row->colour + 1, be_plot_shape(row->colour, 0));
     }
 }
 
-static void write_spans(const be_rows *chart, be_plot *plot) {
+static void write_kinds(const be_rows *chart, be_plot *plot) {
     size_t kinds = 0;
-    fprintf(plot->script, "array colour[%d]\n", BE_MAX_SPAN_KINDS);
+    fprintf(plot->script, "array colour[%d]; array shape[%d]\n", BE_MAX_SPAN_KINDS,
+            BE_MAX_SPAN_KINDS);
     for (size_t others = 0; kinds < BE_MAX_SPAN_KINDS && chart->kinds[kinds]; kinds++) {
+        const char *colour =
+            *chart->colours ? chart->colours[kinds] : span_colour(chart->kinds[kinds], &others);
         be_plot_label(plot, chart->kinds[kinds]);
-        fprintf(plot->script, "colour[%zu] = '%s'\n", kinds + 1,
-                *chart->dot_colours    ? chart->dot_colours[kinds]
-                : *chart->span_colours ? chart->span_colours[kinds]
-                                       : span_colour(chart->kinds[kinds], &others));
+        fprintf(plot->script, "colour[%zu] = '%s'; shape[%zu] = %d\n", kinds + 1, colour, kinds + 1,
+                be_plot_shape(colour, kinds));
     }
     fprintf(plot->script, "kinds = %zu\n", kinds);
+}
+
+static void write_spans(const be_rows *chart, be_plot *plot) {
     fputs("# Row, kind, begin, end, and the place of a dot.\n", plot->data);
     for (const be_bar_span *span = chart->spans; span < chart->spans + chart->span_count; span++)
         fprintf(plot->data, "%zu %zu %.6e %.6e %.6e\n", span->row, span->kind + 1, span->begin,
@@ -110,11 +114,12 @@ void be_rows_draw(const be_rows *chart, be_section *section, const char *topic, 
     if (chart->count == 0 || !be_plot_open(&plot, section, topic, title))
         return;
     write_rows(chart, &plot);
+    write_kinds(chart, &plot);
     if (chart->span_count)
         write_spans(chart, &plot);
     else
         write_dots(chart, &plot);
-    be_plot_close(&plot, !chart->span_count    ? be_ladder_gp
-                         : *chart->dot_colours ? be_dots_gp
-                                               : be_spans_gp);
+    be_plot_close(&plot, !chart->span_count ? be_ladder_gp
+                         : chart->has_dots  ? be_dots_gp
+                                            : be_spans_gp);
 }

@@ -26,9 +26,9 @@ typedef struct be_rows {
     size_t count, span_count;
     be_chart_row rows[BE_MAX_ROWS];
     be_bar_span spans[BE_MAX_SPANS];
-    const char *kinds[BE_MAX_SPAN_KINDS];        /* the spans' names in the key */
-    const char *span_colours[BE_MAX_SPAN_KINDS]; /* optional */
-    const char *dot_colours[BE_MAX_SPAN_KINDS];
+    const char *kinds[BE_MAX_SPAN_KINDS];   /* the names in the key; a ladder needs none */
+    const char *colours[BE_MAX_SPAN_KINDS]; /* theirs; spans can do without */
+    bool has_dots;
 } be_rows;
 
 /* What is beyond the chart's capacity is left out. A span goes into the last row added. */

@@ -1,8 +1,11 @@
 #include "report/sections/answers.h"
 
 #include "report/plot/rows.h"
+#include "report/sections/advice.h"
 #include "report/sections/patterns.h"
 #include "report/sections/verdicts.h"
+
+#include <ctype.h>
 
 static const char *const pattern_names[] = {"warm", "fresh"};
 
@@ -24,8 +27,8 @@ double be_serial_ns_at(const be_study *study, uint64_t size, bool cycle) {
                     : low_ns;
 }
 
-static bool is_offered(const be_measurement *m) {
-    return be_on_curve(m) && !be_is_disturbed(&m->samples) &&
+static bool is_offered(const be_study *study, const be_measurement *m) {
+    return be_on_curve(m) && !be_is_withheld(study, m) &&
            be_runs_on_host_data(be_executor_of(&m->config));
 }
 
@@ -35,7 +38,7 @@ static const be_measurement *recommended(const be_study *study) {
     const be_measurement *best = NULL;
     size_t count = 0, most = 0;
     BE_EACH_MEASUREMENT(m, study) {
-        if (is_offered(m) && count < BE_MAX_CONFIGS)
+        if (is_offered(study, m) && count < BE_MAX_CONFIGS)
             timings[count++] = (be_timing){&m->config, m->level_ns, m};
         if (m + 1 < study->measurements + study->count && m[1].race == m->race)
             continue;
@@ -46,17 +49,29 @@ static const be_measurement *recommended(const be_study *study) {
     return best;
 }
 
-void be_note_answers(const be_judgements *judgements, be_section *section) {
-    be_break_evens *answers = section->answers;
+static be_break_evens break_evens_from(const be_study *study, const be_judgements *judgements) {
+    be_break_evens answers = {0};
     for (const be_judgement *judged = judgements->at; judged < judgements->at + judgements->count;
          judged++) {
         const unsigned family = be_family_of(be_judged_config(judged));
         if (family == BE_FAMILIES || judged->pair.best_cpu || !be_judged_leads(judgements, judged))
             continue;
-        answers->crossings[family] = judged->crossing;
-        answers->use = answers->use ? answers->use : recommended(section->study);
-        answers->study = section->study;
+        answers.crossings[family] = judged->crossing;
+        answers.study = study;
     }
+    answers.use = answers.study ? recommended(study) : NULL;
+    return answers;
+}
+
+be_break_evens be_break_evens_of(const be_study *study) {
+    be_judgements judgements;
+    be_judge(study, &judgements);
+    return break_evens_from(study, &judgements);
+}
+
+void be_note_answers(const be_judgements *judgements, be_section *section) {
+    *section->answers = break_evens_from(section->study, judgements);
+    section->withheld |= section->answers->study && !section->answers->use;
 }
 
 static bool was_raced(const be_crossing *crossing) {
@@ -80,43 +95,11 @@ static bool has_point(const be_crossing *crossing) {
     return was_raced(crossing) && crossing->verdict == BE_CROSSES && crossing->low;
 }
 
-static be_text count_text(uint64_t size) {
-    return be_format_count((double)size);
-}
-
-static be_text brief_cell(const be_crossing *crossing) {
-    const be_close *close = &crossing->close;
-    if (!was_raced(crossing))
-        return be_textf("–");
-    if (be_is_range(crossing) && close->above == BE_FASTER)
-        return be_textf("%s–%s (±%.0f%%)", count_text(close->from).text, count_text(close->to).text,
-                        be_close_percent(close));
-    if (crossing->verdict == BE_NEVER || be_is_range(crossing))
-        return be_never_text(crossing);
-    if (crossing->verdict == BE_CROSSES)
-        return be_textf("%s%s%s", crossing->low ? count_text(crossing->size).text : "up",
-                        crossing->until ? " to " : "",
-                        crossing->until ? count_text(crossing->until).text : "");
-    if (is_unconfirmed(crossing))
-        return be_textf("≤%s?", count_text(crossing->high).text);
-    return be_textf("%s", be_verdict_names[crossing->verdict]);
-}
-
-static be_text full_cell(const be_crossing *crossing) {
-    if (!was_raced(crossing) || crossing->verdict == BE_NEVER)
-        return brief_cell(crossing);
-    const char *label = crossing->largest.challenger->label;
-    if (be_is_range(crossing))
-        return be_textf("%s: %s", be_range_text(crossing, be_executor_serial.name).text, label);
-    if (is_unconfirmed(crossing))
-        return be_textf("%s–%s, unconfirmed", count_text(crossing->low).text,
-                        count_text(crossing->high).text);
-    if (crossing->verdict == BE_UNCLEAR)
-        return be_textf("unclear: %s", be_unclear_text(crossing).text);
-    return be_textf("%s: %s",
-                    crossing->verdict == BE_ALWAYS ? be_verdict_names[BE_ALWAYS]
-                                                   : be_format_crossing(crossing, "").text,
-                    label);
+static be_text cell_of(const be_crossing *crossing, bool in_full) {
+    const be_text text = be_break_even_text(crossing, in_full);
+    return in_full && was_raced(crossing) && crossing->verdict != BE_NEVER
+               ? be_textf("%s: %s", text.text, crossing->largest.challenger->label)
+               : text;
 }
 
 /* A mark for a fresh break-even that lies below the warm one, which a reader would not expect. */
@@ -135,38 +118,36 @@ static be_text use_cell(const be_break_evens *answers) {
 }
 
 static be_text row_name(const be_section *section, size_t pattern) {
-    return be_textf("%s%s%s", section->study->name, section->has_fresh ? ", " : "",
-                    section->has_fresh ? pattern_names[pattern] : "");
+    return be_textf("%s%s%s%s", section->study->name, section->has_fresh ? ", " : "",
+                    section->has_fresh ? pattern_names[pattern] : "",
+                    section->rough ? ", rough" : "");
 }
 
 static void add_answers(json_t *rows, const be_report *report, const be_section *section,
-                        size_t pattern, be_text (*cell)(const be_crossing *)) {
+                        size_t pattern, bool in_full) {
     const be_break_evens *answers = &section->answers[pattern];
-    be_path row = be_pathf("%s (%s)", row_name(section, pattern).text, section->study->items);
-    if (cell == brief_cell && section->has_fresh)
-        row = pattern ? be_pathf("  fresh")
-                      : be_pathf("%s (%s)", section->study->name, section->study->items);
+    be_path row = in_full
+                      ? be_pathf("%s (%s)", row_name(section, pattern).text, section->study->items)
+                      : be_pathf("%s", row_name(section, pattern).text);
     for (size_t family = 0; family < BE_FAMILIES; family++)
         if (has_family(report, family))
-            row = be_pathf("%s\t%s%s", row.text, cell(&answers->crossings[family]).text,
+            row = be_pathf("%s\t%s%s", row.text, cell_of(&answers->crossings[family], in_full).text,
                            mark_of(section, pattern, family));
     if (answers->study)
-        be_row(rows, "%s\t%s", row.text, use_cell(answers).text);
+        be_row(rows, "%s%s%s", row.text, in_full ? "\t" : "",
+               in_full ? use_cell(answers).text : "");
 }
 
-static json_t *table_of(const be_report *report, be_text (*cell)(const be_crossing *)) {
+static json_t *table_of(const be_report *report, bool in_full) {
     json_t *rows = json_array();
     be_text heading = {"workload"};
-    for (size_t i = 0; cell == brief_cell && i < report->results->count; i++)
-        if (report->sections[i].has_fresh)
-            heading = be_textf("workload, warm");
     for (size_t family = 0; family < BE_FAMILIES; family++)
         if (has_family(report, family))
             be_text_add(&heading, "\t%s", be_families[family].name);
-    be_row(rows, "%s\twhat to use", heading.text);
+    be_row(rows, "%s%s", heading.text, in_full ? "\twhat to use" : "");
     for (size_t i = 0; i < report->results->count; i++)
-        for (size_t pattern = 0; pattern < BE_COUNT(pattern_names); pattern++)
-            add_answers(rows, report, &report->sections[i], pattern, cell);
+        for (size_t pattern = BE_COUNT(pattern_names); pattern--;)
+            add_answers(rows, report, &report->sections[i], pattern, in_full);
     return rows;
 }
 
@@ -174,9 +155,10 @@ static json_t *table_of(const be_report *report, be_text (*cell)(const be_crossi
 static const char *const legends[][2] = {
     {"", "Each is for the count that beats serial soonest. The GPU's time includes its copies. "
          "One-off costs are left out."},
-    {"  fresh", BE_PATTERNS_EXPLAINED},
-    {"±", "A range with ±5% is within 5% of serial at those sizes, and faster above them."},
-    {"≤", "With a ?, it won at that size and lost below, but that is unconfirmed."},
+    {", fresh", BE_PATTERNS_EXPLAINED},
+    {"unconfirmed",
+     "Unconfirmed: it lost at one size and won at the other, but was not measured there again."},
+    {", rough", "Rough: measured while something else took the CPUs."},
     {" *", "* Below the warm size, but their intervals overlap, so that may be chance."},
     {" †", "† Below the warm size: there, writing and reading the data cost serial more than they "
            "cost this."},
@@ -198,24 +180,40 @@ static json_t *notes_for(const json_t *rows) {
 
 /* A sentence for each pattern. */
 static void digest(be_section *section) {
-    for (size_t pattern = 0; pattern < BE_COUNT(pattern_names); pattern++) {
+    for (size_t pattern = BE_COUNT(pattern_names); pattern--;) {
         const be_break_evens *answers = &section->answers[pattern];
         be_path list = {""};
-        for (size_t family = 0; answers->study && family < BE_FAMILIES; family++) {
-            const be_crossing *crossing = &answers->crossings[family];
-            const bool range = be_is_range(crossing);
-            if (was_raced(crossing))
-                list =
-                    be_pathf("%s%s%s %s%s", list.text, *list.text ? "; " : "",
-                             be_families[family].name, has_point(crossing) && !range ? "from " : "",
-                             range ? be_range_text(crossing, be_executor_serial.name).text
-                                   : brief_cell(crossing).text);
-        }
+        for (size_t family = 0; answers->study && family < BE_FAMILIES; family++)
+            if (was_raced(&answers->crossings[family]))
+                list = be_pathf("%s%s%s: %s", list.text, *list.text ? "; " : "",
+                                be_families[family].name,
+                                be_break_even_text(&answers->crossings[family], false).text);
         if (*list.text)
-            be_row(section->digest, "%s%sthe %s it takes to beat serial code: %s. What to use %s",
-                   section->has_fresh ? pattern_names[pattern] : "",
-                   section->has_fresh ? " data, " : "", section->study->items, list.text,
-                   use_cell(answers).text);
+            be_row(section->digest, "%s%sthe %s it takes to beat serial code%s. %c%s",
+                   section->has_fresh ? be_textf("on %s", pattern_names[pattern]).text : "",
+                   section->has_fresh ? " data, " : "", section->study->items,
+                   section->rough ? ", roughly" : "", toupper(*list.text), list.text + 1);
+    }
+}
+
+/* The empty workload needs no advice. */
+static bool has_data(const be_measurement *use) {
+    return use && (use->input_bytes || use->output_bytes);
+}
+
+/* The same choice as in the table's last column. */
+static void advise(be_section *section) {
+    const be_measurement *first = NULL;
+    for (size_t pattern = BE_COUNT(pattern_names); pattern--;) {
+        const be_measurement *use = section->answers[pattern].use;
+        if (!has_data(use))
+            continue;
+        be_row(section->advice, "%s%s data, at %s: %s", section->rough ? "roughly, on " : "on ",
+               be_case_of(use), be_format_items(use->size, section->study->items).text, use->label);
+        if (!first && *section->workload.text)
+            be_row(section->advice, BE_RUN_IT "%s",
+                   be_run_command(section->workload.text, use).text);
+        first = use;
     }
 }
 
@@ -226,7 +224,7 @@ static be_text without_points(const be_break_evens *answers) {
         const be_crossing *crossing = &answers->crossings[family];
         if (!was_raced(crossing) || has_point(crossing) || is_unconfirmed(crossing))
             continue;
-        const be_text cell = brief_cell(crossing);
+        const be_text cell = be_break_even_text(crossing, false);
         if (*last.text && strcmp(cell.text, last.text) != 0)
             be_text_add(&text, ": %s; ", last.text);
         else if (*last.text)
@@ -259,14 +257,13 @@ static void plot_overview(be_report *report) {
     json_t *links = json_array();
     for (size_t i = 0; i < report->results->count; i++) {
         const be_section *section = &report->sections[i];
-        for (size_t pattern = 0; pattern < BE_COUNT(pattern_names) && chart.count < BE_MAX_ROWS;
-             pattern++) {
+        for (size_t pattern = BE_COUNT(pattern_names); pattern-- && chart.count < BE_MAX_ROWS;) {
             if (!section->answers[pattern].study)
                 continue;
             be_rows_add(&chart, (be_chart_row){.label = row_name(section, pattern),
                                                .note = without_points(&section->answers[pattern])});
             add_points(&chart, &section->answers[pattern]);
-            be_row(links, "s%zu%s", i, pattern ? "-fresh" : "");
+            be_row(links, "s%zu%s", i, !pattern && section->has_fresh ? "-warm" : "");
         }
     }
     json_object_set_new(report->overview.findings, "links", links);
@@ -275,14 +272,35 @@ static void plot_overview(be_report *report) {
                      "How much work it takes to beat serial code; a bare line is unconfirmed");
 }
 
+/* The terminal has no room for the table's last column. */
+static void advise_briefly(const be_report *report) {
+    for (size_t pattern = BE_COUNT(pattern_names); pattern--;) {
+        be_path list = {""};
+        const be_measurement *last = NULL;
+        for (const be_section *s = report->sections; s < report->sections + report->results->count;
+             s++) {
+            const be_measurement *use = s->answers[pattern].use;
+            if (!has_data(use))
+                continue;
+            list = be_pathf("%s%s%s %s", list.text, last ? "; " : "", s->study->name,
+                            use_cell(&s->answers[pattern]).text);
+            last = use;
+        }
+        if (last)
+            be_row(report->brief_notes, "What to use on %s data: %s.", be_case_of(last), list.text);
+    }
+}
+
 void be_present_answers(be_report *report) {
     for (size_t i = 0; i < report->results->count; i++) {
         report->answered += report->sections[i].answers->study != NULL;
         digest(&report->sections[i]);
+        advise(&report->sections[i]);
     }
-    report->brief_answers = table_of(report, brief_cell);
-    report->answers = table_of(report, full_cell);
+    report->brief_answers = table_of(report, false);
+    report->answers = table_of(report, true);
     report->brief_notes = notes_for(report->brief_answers);
+    advise_briefly(report);
     report->answer_notes = notes_for(report->answers);
     plot_overview(report);
 }

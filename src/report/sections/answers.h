@@ -14,4 +14,7 @@ void be_note_answers(const be_judgements *judgements, be_section *section);
 /* Fills in the report's table of answers and each section's digest. */
 void be_present_answers(be_report *report);
 
+/* The same answers, for a sweep that has no section. */
+be_break_evens be_break_evens_of(const be_study *study);
+
 #endif

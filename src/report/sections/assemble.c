@@ -1,5 +1,6 @@
 #include "report/sections/assemble.h"
 
+#include "records/cuda_cost.h"
 #include "report/plot/gnuplot.h"
 #include "report/sections/answers.h"
 #include "report/sections/patterns.h"
@@ -86,6 +87,9 @@ static void gather_warnings(be_report *report) {
             few += m->config.executor && !be_is_replicated(&m->samples);
         }
     }
+    if (json_object_get(json_object_get(results->header, "options"), "--quick"))
+        be_row(report->warnings, "This run was quick and rough. Without --quick it tries larger "
+                                 "sizes, and confirms more.");
     if (!results->finished)
         be_row(report->warnings,
                "These results are incomplete: the run did not reach its end. "
@@ -94,11 +98,9 @@ static void gather_warnings(be_report *report) {
         be_row(report->warnings,
                "These results are incomplete: something failed, and the conclusions "
                "cover only what was measured.");
-    if (flagged * 20 > samples)
+    if (flagged * 20 > samples && !(results->count == 1 && report->sections->rough))
         be_row(report->warnings,
-               "%.0f%% of the samples were taken while a CPU quota, the hypervisor or another "
-               "program took time away. They are kept and flagged, and no advice rests on a row "
-               "that has mostly such samples.",
+               "%.0f%% of the samples were taken while " BE_ANY_DISTURBANCE " took time away.",
                100.0 * (double)flagged / (double)samples);
     if (few && be_results_complete(results) && be_json_number_at(results->header, "version") > 1)
         be_row(report->warnings, "In %zu measurements " BE_FEW_PROCESSES ".", few);
@@ -106,21 +108,6 @@ static void gather_warnings(be_report *report) {
         be_row(report->warnings,
                "Threads could not be bound in %zu measurements, which are recorded as unpinned.",
                unpinned);
-}
-
-/* Only where a GPU's part was left out. The reference is named, and none of its figures are used.
- */
-static void point_to_reference(be_report *report) {
-    const json_t *machine = json_object_get(report->results->header, "machine"), *line;
-    const char *absence = be_json_string_at(machine, "no_gpu_reason");
-    BE_JSON_EACH(line, report->results->lines) {
-        if (*absence && strcmp(be_json_string_at(line, "why"), absence) == 0) {
-            be_row(report->omissions,
-                   "For what a GPU does, see the run from another machine in plots/reference/ of "
-                   "breakeven's source; 'make reference' draws its report.");
-            return;
-        }
-    }
 }
 
 static void gather_readings(be_report *report) {
@@ -156,6 +143,7 @@ be_status be_report_build(be_report *report, const be_results *results, be_canva
                           .omissions = json_array(),
                           .failures = json_array()};
 
+    be_share_cuda_cost(results);
     for (size_t i = 0; i < results->count; i++) {
         be_section_init(&sections[i], &results->studies[i], &report->canvas);
         present(&sections[i]);
@@ -168,7 +156,6 @@ be_status be_report_build(be_report *report, const be_results *results, be_canva
     be_canvas_finish(&report->canvas);
     gather_readings(report);
     gather_notes(report);
-    point_to_reference(report);
     gather_warnings(report);
     return BE_OK;
 }

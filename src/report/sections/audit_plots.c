@@ -22,7 +22,7 @@ static void plot_breakdown(be_section *section, const json_t *audit) {
         .x = {.label = "time in one run", .unit = BE_UNIT_NS, .scale = BE_SCALE_LINEAR},
         .note_heading = "time",
         .kinds = {"estimated saving", "overhead that may stay", "for comparison"},
-        .span_colours = {BE_ROSE, BE_SAND, BE_GREY}};
+        .colours = {BE_ROSE, BE_SAND, BE_GREY}};
     const double wall_ns = time_at(audit, "wall_ns");
     const json_t *cost;
     add_bar(&chart, (be_text){"the whole run"}, OTHER, wall_ns);
@@ -53,7 +53,7 @@ static size_t kind_of(be_rows *chart, be_shade shade) {
     size_t kind = 0;
     while (chart->kinds[kind] && chart->kinds[kind] != names[shade][0])
         kind++;
-    chart->kinds[kind] = names[shade][0], chart->span_colours[kind] = names[shade][1];
+    chart->kinds[kind] = names[shade][0], chart->colours[kind] = names[shade][1];
     return kind;
 }
 

@@ -50,11 +50,12 @@ void be_present_tried(be_section *section) {
         be_headline(section, "with %s it was measured to take %s instead of %s: %s the time",
                     duel.challenger->label, be_format_ns(duel.challenger->time.median).text,
                     be_format_ns(duel.baseline->time.median).text, ratio_text(duel.ratio).text);
-        json_array_append_new(section->headlines, json_sprintf("run it as: %s", line));
+        if (!section->rough) /* the line was chosen without this change */
+            be_give_command(section, line);
     } else if (*line) {
+        section->withheld = disturbed;
         be_headline(section, "%s",
-                    disturbed ? BE_WITHHELD "; --allow-noise gives it anyway"
-                    : be_race_find(study, BE_SEARCH_RACE, 0)
+                    be_race_find(study, BE_SEARCH_RACE, 0)
                         ? "no change that needs no rebuild was clearly faster"
                         : "the findings point to nothing that can be tried without a rebuild");
     }

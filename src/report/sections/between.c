@@ -1,7 +1,6 @@
 #include "report/sections/between.h"
 
 #include "records/between.h"
-#include "report/sections/between_gate.h"
 #include "report/sections/between_map.h"
 #include "report/sections/between_sizes.h"
 #include "report/sections/between_start.h"
@@ -55,7 +54,9 @@ void be_present_between(be_section *section) {
                                      "break_even", "measurements", measurements_to_json(study),
                                      "answers_compared", be_has_fact(study, "checked")));
     be_error why;
-    const bool advises = be_check_advisable(study, &why) == BE_OK;
+    const be_status advisable = be_check_advisable(study, &why);
+    const bool advises = advisable == BE_OK;
+    section->withheld = advisable == BE_UNAVAILABLE;
     if (!advises)
         be_headline(section, "%s", why.message);
     if (!study->count || be_study_is_spoilt(study))
@@ -75,5 +76,4 @@ void be_present_between(be_section *section) {
             "the answers were compared only with the first of the threads, knobs and variables");
     if (be_has_fact(study, "left_processes"))
         be_headline(section, BE_LEFT_PROCESSES);
-    be_present_gate(section);
 }

@@ -51,7 +51,7 @@ void be_present_gate(be_section *section) {
     static const char *const verdicts[] = {
         [BE_GATE_HOLDS] = "holds", [BE_GATE_UNDECIDED] = "undecided", [BE_GATE_STALE] = "stale"};
     const be_study *study = section->study;
-    if (!json_object_get(study->facts, "expect"))
+    if (!json_object_get(study->facts, "expect") || !study->count || be_study_is_spoilt(study))
         return;
     const be_gate gate = be_gate_of(study);
     be_error sentence;

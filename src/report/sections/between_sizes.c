@@ -56,12 +56,6 @@ static void plot(be_section *section, const be_switches *switches) {
     }
     for (const be_switch *next = switches->at + 1; next < switches->at + switches->count; next++) {
         const be_crossing *crossing = &next->crossing;
-        const be_measurement *near = NULL;
-        BE_EACH_MEASUREMENT(m, study) {
-            if (m->number == next->number && m->size >= next->from &&
-                (!near || m->size < near->size))
-                near = m;
-        }
         const double from = (double)next->from;
         be_mark mark = {.label =
                             be_textf("%s from %s", be_alternative_name(study, next->number).text,
@@ -71,10 +65,8 @@ static void plot(be_section *section, const be_switches *switches) {
                               crossing->high ? (double)crossing->high : from},
                         .y = 1};
         be_lines_mark(&lags, mark);
-        if (near) {
-            mark.y = be_samples_figure(&near->samples).median;
-            be_lines_mark(&times, mark);
-        }
+        mark.y = be_lines_at(&times, be_alternative_name(study, next->number).text, from);
+        be_lines_mark(&times, mark);
     }
     be_lines_draw(&times, section, "time",
                   be_has_metric(study) ? "The metric of each alternative" : "The time of one call");
@@ -110,10 +102,7 @@ static void present_switch(be_section *section, const be_switch *next) {
         be_textf("; from %s to %s it hardly matters, as they differ by under %.0f%%",
                  count_text(next->close_from).text, count_text(next->close_to).text,
                  100 * (BE_HARDLY_MATTERS - 1));
-    const be_text verdict = crossing->verdict == BE_CROSSES && crossing->low
-                                ? be_textf("%s beats %s from %s", who.text, whom.text,
-                                           be_format_crossing(crossing, "").text)
-                                : be_pair_sentence(crossing, who.text, whom.text);
+    const be_text verdict = be_pair_sentence(crossing, who.text, whom.text);
     be_headline(section, "%s%s", verdict.text,
                 (double)next->close_to > 1.1 * (double)next->close_from ? close.text : "");
     be_add_break_even(section, crossing);
@@ -193,7 +182,13 @@ void be_present_switches(be_section *section, bool advises) {
     if (advises)
         be_switches_find(study, &switches);
     const be_list brief = be_list_thin(&grid, BRIEF_ROWS);
-    tabulate(section, be_has_metric(study) ? "The metric" : "The time of one call", &brief, false);
+    tabulate(section,
+             be_textf("%s%s", be_has_metric(study) ? "The metric" : "The time of one call",
+                      brief.count < all.count
+                          ? be_textf(", at %zu of the %zu sizes", brief.count, all.count).text
+                          : "")
+                 .text,
+             &brief, false);
     tabulate(section, "Every size, with 95% intervals", &all, true);
     if (switches.count)
         advise(section, &switches, &all);

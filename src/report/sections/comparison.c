@@ -27,6 +27,8 @@ static be_text ratio_text(const be_change *change) {
 }
 
 static const char *outcome(const be_change *change) {
+    if (change->excuse < BE_REFERENCES)
+        return "the machine moved";
     if (!change->moved)
         return change->judged ? "within drift" : "disturbed";
     const bool grown = change->ratio.low > 1;
@@ -47,7 +49,7 @@ static void tabulate_changes(const be_contrast *contrast, bool moved_only, be_se
     for (const be_change *change = contrast->changes; change < contrast->changes + contrast->count;
          change++)
         if (change->moved || !moved_only)
-            be_row(rows, "%s\t%s\t%s\t%s\t%s", be_figure_name(change->before).text,
+            be_row(rows, "%s\t%s\t%s\t%s\t%s", be_change_name(change).text,
                    value_text(change->before).text, value_text(change->after).text,
                    ratio_text(change).text, outcome(change));
 }
@@ -113,9 +115,24 @@ static be_text summary(const be_contrast *contrast) {
     if (contrast->lost_curves)
         text = be_textf("%s (and %zu of %zu curves are missing)", text.text, contrast->lost_curves,
                         contrast->curves);
-    return most ? be_textf("%s, most of all %s: %s", text.text, be_figure_name(most->before).text,
+    return most ? be_textf("%s, most of all %s: %s", text.text, be_change_name(most).text,
                            ratio_text(most).text)
                 : text;
+}
+
+static void tell_of_the_machine(const be_contrast *contrast, be_section *section) {
+    const be_change *first = NULL;
+    size_t count = 0;
+    for (const be_change *change = contrast->changes; change < contrast->changes + contrast->count;
+         change++)
+        if (change->excuse < BE_REFERENCES && count++ == 0)
+            first = change;
+    if (first)
+        be_headline(section,
+                    "in %zu more it is the machine that moved: %s took %s× as long, in code that "
+                    "is the same in every run",
+                    count, be_reference_names[first->excuse],
+                    be_format_number(first->excuse_ratio).text);
 }
 
 static be_text own_traits(const be_group *group, const be_digest *run) {
@@ -170,6 +187,7 @@ size_t be_present_comparison(const be_comparison *all, be_section *section) {
     for (const be_contrast *contrast = all->contrasts; contrast < end; contrast++) {
         be_headline(section, "from %s to %s: %s", contrast->before->name.text,
                     contrast->after->name.text, summary(contrast).text);
+        tell_of_the_machine(contrast, section);
         tabulate_changes(contrast, true, section);
         tabulate_costs(contrast, section);
     }

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-be_text be_figure_name(const be_figure *figure) {
+be_text be_change_name(const be_change *change) {
+    const be_figure *figure = change->before;
+    if (change->sizes)
+        return be_textf("%s: %s, over %zu sizes", figure->experiment, figure->label, change->sizes);
     return be_textf("%s: %s%s%s%s", figure->experiment, figure->break_even ? "break-even of " : "",
                     figure->label, figure->size ? " at " : "",
                     figure->size ? be_format_count((double)figure->size).text : "");

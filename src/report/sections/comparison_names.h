@@ -12,6 +12,6 @@ static inline size_t be_sides_shown(const be_comparison *all) {
 be_text be_short_name(const be_digest *side);
 
 /* "reduce: pool of 8 at 100M" */
-be_text be_figure_name(const be_figure *figure);
+be_text be_change_name(const be_change *change);
 
 #endif

@@ -11,8 +11,8 @@ enum { MOST_CURVES = BE_MAX_SERIES / BE_MAX_SIDES, MOST_CHANGES = 40 };
 /* Long names may end alike, so those that are cut get their number. */
 static void plot_changes(const be_contrast *contrast, size_t number, be_section *section) {
     be_rows chart = {.x = {.label = contrast->count && contrast->changes->before->sense == BE_HIGHER
-                                        ? "before over after"
-                                        : "after over before",
+                                        ? "before over after; left is better"
+                                        : "after over before; left is better",
                            .unit = BE_UNIT_TIMES},
                      .level = 1};
     for (int moved = 1; moved >= 0; moved--) {
@@ -22,7 +22,7 @@ static void plot_changes(const be_contrast *contrast, size_t number, be_section 
             if (shown && chart.count < MOST_CHANGES)
                 be_rows_add(
                     &chart,
-                    (be_chart_row){.label = be_figure_name(c->before),
+                    (be_chart_row){.label = be_change_name(c),
                                    .note = be_textf("%s×%s", be_format_number(c->ratio.median).text,
                                                     moved ? ": moved" : ""),
                                    .colour = !moved             ? BE_GREY
@@ -55,7 +55,7 @@ static void plot_curves(const be_digest *const *sides, size_t count, const char 
     const be_executor *const shown[] = {&be_executor_serial, &be_executor_pool, &be_executor_gpu,
                                         &be_executor_auto};
     be_lines chart = {.x = {.label = "size"},
-                      .y = {.label = "time for one call", .unit = BE_UNIT_NS}};
+                      .y = {.label = "time for one call; lower is faster", .unit = BE_UNIT_NS}};
     for (size_t i = 0, drawn = 0; i < BE_COUNT(shown) && drawn < MOST_CURVES; i++) {
         const size_t before = chart.series_count;
         for (size_t s = 0; s < count; s++) {
@@ -73,7 +73,7 @@ static void plot_curves(const be_digest *const *sides, size_t count, const char 
 }
 
 static void plot_overheads(const be_digest *const *sides, size_t count, be_section *section) {
-    be_rows chart = {.x = {.label = "time", .unit = BE_UNIT_NS}};
+    be_rows chart = {.x = {.label = "time; left is faster", .unit = BE_UNIT_NS}};
     for (const be_figure *f = sides[0]->figures; f < sides[0]->figures + sides[0]->count; f++) {
         for (size_t s = 0; s < count && strcmp(f->experiment, "overheads") == 0; s++) {
             const be_figure *own = be_digest_find(sides[s], f);

@@ -1,18 +1,25 @@
 #include "report/sections/patterns.h"
 
-static void add_sentences(json_t *list, const json_t *sentences) {
+/* The fresh pattern's go first. Where it has none, the others speak of both or of neither. */
+static void join_sentences(json_t *list, const json_t *fresh) {
     const json_t *sentence;
-    BE_JSON_EACH(sentence, sentences) {
-        be_row(list, "fresh: %s", json_string_value(sentence));
+    BE_JSON_EACH(sentence, list) {
+        if (json_array_size(fresh))
+            json_array_set_new(list, sentence_at,
+                               json_sprintf("warm: %s", json_string_value(sentence)));
+    }
+    BE_JSON_EACH(sentence, fresh) {
+        json_array_insert_new(list, sentence_at,
+                              json_sprintf("fresh: %s", json_string_value(sentence)));
     }
 }
 
-/* Each of its tables goes after the like one of the warm pattern, if they are as many. */
+/* Each of its tables goes before the like one of the warm pattern, if they are as many. */
 static void interleave(json_t *list, const json_t *more) {
     const bool paired = json_array_size(list) == json_array_size(more);
     json_t *entry;
     BE_JSON_EACH(entry, more) {
-        json_array_insert(list, paired ? 2 * entry_at + 1 : json_array_size(list), entry);
+        json_array_insert(list, paired ? 2 * entry_at : json_array_size(list), entry);
     }
 }
 
@@ -36,9 +43,10 @@ void be_present_patterns(be_section *section, void (*present)(be_section *sectio
     json_decref(pattern.plots);
     pattern.plots = json_incref(section->plots);
     present(&pattern);
-    add_sentences(section->headlines, pattern.headlines);
-    add_sentences(section->remarks, pattern.remarks);
-
+    join_sentences(section->headlines, pattern.headlines);
+    join_sentences(section->restated, pattern.restated);
+    join_sentences(section->remarks, pattern.remarks);
+    section->withheld |= pattern.withheld;
     if (section->table_is_answer)
         interleave(section->tables, pattern.tables);
     else

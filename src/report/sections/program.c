@@ -41,7 +41,6 @@ static int by_merit(const void *left, const void *right) {
                               : (a->level_ns > b->level_ns) - (a->level_ns < b->level_ns);
 }
 
-/* Each combination once, by its fresh runs if it has any. */
 static void tabulate(be_section *section, const be_measurement *winner, bool advises) {
     const be_study *study = section->study;
     const bool knobs = be_space_has_knobs(be_program_space(study));
@@ -49,15 +48,17 @@ static void tabulate(be_section *section, const be_measurement *winner, bool adv
     size_t runs = 0;
     BE_EACH_MEASUREMENT(m, study) {
         runs += m->race < BE_FIRST_SIZE_RACE ? m->samples.count : 0;
-        if (all.count < BE_MOST_COMBINATIONS &&
-            (m->race == BE_CONFIRMING_RACE ||
-             (m->race <= BE_SEARCH_RACE && !be_race_find(study, BE_CONFIRMING_RACE, m->number))))
+        if (all.count < BE_MOST_COMBINATIONS && be_is_best_evidence(study, m))
             all.at[all.count++] = m;
     }
     qsort(all.at, all.count, sizeof *all.at, knobs ? by_merit : by_counts);
     json_t *rows = be_table(
                section,
-               knobs ? be_textf("The best of %zu combinations, from %zu runs", all.count, runs).text
+               knobs ? be_textf("%s %zu combinations, from %zu runs%s",
+                                all.count > MOST_ROWS ? be_textf("The best %d of", MOST_ROWS).text
+                                                      : "All",
+                                all.count, runs, all.count > MOST_ROWS ? "; --json lists all" : "")
+                           .text
                : be_has_metric(study) ? "The command's metric"
                                       : "The command's time",
                be_textf("with\tmedian (95%% interval)\t%s\truns%s",
@@ -84,7 +85,7 @@ static be_text grounds(const be_study *study, const be_measurement *best) {
     if (!be_space_has_knobs(be_program_space(study)))
         return (be_text){"the fewest within 5% of the best"};
     if (best->race == BE_CONFIRMING_RACE)
-        return be_textf("confirmed on %zu fresh runs", best->samples.count);
+        return be_textf("confirmed on %zu new runs", best->samples.count);
     return be_has_fact(study, "set_up") && study->finished
                ? be_textf("the best on %zu runs", best->samples.count)
                : (be_text){"which is not yet confirmed"};
@@ -99,7 +100,7 @@ static void advise(be_section *section, const be_measurement *best, bool on_thre
     be_headline(section, "use %s, %s: %s", on_threads || !others ? best->label : others + 2,
                 grounds(study, best).text, be_figure_text(best).text);
     if (*line)
-        json_array_append_new(section->headlines, json_sprintf("run it as: %s", line));
+        be_give_command(section, line);
     json_object_update_new(section->findings,
                            json_pack("{so si so? ss?}", "threads",
                                      be_json_size(best->config.threads), "streams",
@@ -144,7 +145,7 @@ void be_present_program(be_section *section) {
         be_headline(section, "there is no advice, since the tuning failed");
         return;
     }
-    const bool calm = !be_is_disturbed(&best->samples) || be_has_fact(study, "allow_noise"),
+    const bool calm = !be_is_withheld(study, best),
                ignored = calm && be_ignores_threads(study, space, best),
                advises = calm && (!ignored || be_space_count(space) > be_knob_count(space, 0));
     tabulate(section, best, advises);
@@ -152,12 +153,11 @@ void be_present_program(be_section *section) {
         advise(section, best, !ignored);
     if (ignored)
         say_threads_are_ignored(section);
-    if (!calm)
-        be_headline(section, BE_WITHHELD "; --allow-noise gives it anyway");
+    section->withheld = !calm;
     json_object_set_new(section->findings, "ignores_threads", json_boolean(ignored));
-    be_plot_scaling(section, best, calm && !ignored);
     be_present_program_sizes(section);
     be_present_regions(section, best, calm);
+    be_plot_scaling(section, best, calm && !ignored);
     be_warn_of_runs(section);
     section->table_is_answer = true;
     section->more_answers = json_array_size(section->tables) - 1;

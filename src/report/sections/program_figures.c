@@ -1,11 +1,18 @@
 #include "report/sections/program_figures.h"
 
+#include "stats/winner.h"
+
 bool be_has_fact(const be_study *study, const char *name) {
     return json_is_true(json_object_get(study->facts, name));
 }
 
 bool be_has_metric(const be_study *study) {
     return *be_json_string_at(study->facts, "metric");
+}
+
+bool be_is_best_evidence(const be_study *study, const be_measurement *m) {
+    return m->race == BE_CONFIRMING_RACE ||
+           (m->race <= BE_SEARCH_RACE && !be_race_find(study, BE_CONFIRMING_RACE, m->number));
 }
 
 be_text be_figure_text(const be_measurement *m) {

@@ -28,4 +28,7 @@ const json_t *be_program_space(const be_study *study);
 bool be_has_fact(const be_study *study, const char *name);
 bool be_has_metric(const be_study *study);
 
+/* Whether tables and plots show this for its combination: the confirming runs if there are any. */
+bool be_is_best_evidence(const be_study *study, const be_measurement *m);
+
 #endif

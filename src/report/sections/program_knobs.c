@@ -83,13 +83,17 @@ void be_present_knobs(be_section *section, const be_measurement *winner) {
     const json_t *space = be_program_space(section->study);
     present_ties(section, winner);
     be_rows chart = {.x = {.label = "how much worse than the winner", .unit = BE_UNIT_TIMES},
-                     .level = 1};
+                     .level = 1,
+                     .kinds = {"the winner's", "over 10% worse", "about as good"},
+                     .colours = {BE_INDIGO, BE_ROSE, BE_GREY}};
     json_t *effects = json_object();
+    size_t values = 0;
     be_path matter = {""}, idle = {""}, unknown = {""};
     for (size_t knob = 0; knob < json_array_size(space); knob++) {
         const char *name = be_knob_name(space, knob);
         if (be_knob_count(space, knob) < 2)
             continue;
+        values += be_knob_count(space, knob);
         const effect found = chart_knob(section, winner, knob, &chart);
         const bool matters = found.worst > least_effect;
         json_object_set_new(effects, name,
@@ -112,5 +116,10 @@ void be_present_knobs(be_section *section, const be_measurement *winner) {
         be_headline(section, "what cannot be judged, since some values were left out: %s",
                     unknown.text);
     json_object_set_new(section->findings, "effects", effects);
-    be_rows_draw(&chart, section, "knobs", "Changing one of the winner's knobs");
+    be_rows_draw(&chart, section, "knobs",
+                 be_textf("Changing one of the winner's knobs%s",
+                          chart.count < values
+                              ? be_textf(": %zu of the %zu values", chart.count, values).text
+                              : "")
+                     .text);
 }

@@ -136,32 +136,50 @@ static be_text objection(const verdict *all, size_t count, const be_measurement 
     return (be_text){""};
 }
 
+static be_text advice_cell(const verdict *v) {
+    if (v->gain_ns > 0)
+        return be_textf("try %.200s, to save about %s", v->clause.text,
+                        be_format_ns(v->gain_ns).text);
+    return be_textf("%s", be_json_number_at(v->region, "own_threads") > 0
+                              ? "it sets its own threads"
+                              : "leave it");
+}
+
+static be_path whole_place(const json_t *region) {
+    const char *file = be_json_string_at(region, "file");
+    return be_pathf("%.*s%s", (int)(basename(file) - file), file,
+                    be_place_in_function(region).text);
+}
+
 static void present(be_section *section, const verdict *all, size_t count) {
     json_t *rows = be_table(
         section,
-        be_textf("Its OpenMP regions on %u threads, for one run; those that lose to serial first",
-                 all->threads)
+        be_textf("%s OpenMP regions on %u threads, for one run; those that lose to serial first%s",
+                 count > MOST_ROWS ? be_textf("%d of its %zu", MOST_ROWS, count).text : "Its",
+                 all->threads, count > MOST_ROWS ? ". --json lists all" : "")
             .text,
-        "region\tcalls\ttime\ta call\tforking\ton 1 thread\tbest threads");
+        "region\tcalls\ttime\tforking\ton 1 thread\tbest threads\tadvice, with an estimate");
     be_rows chart = {.x = {.label = "speed-up over one thread", .unit = BE_UNIT_TIMES},
                      .note_heading = "time",
-                     .level = 1};
+                     .level = 1,
+                     .kinds = {"slower than serial", "the others"},
+                     .colours = {BE_ROSE, BE_INDIGO}};
     double gain_ns = 0;
     for (const verdict *v = all; v < all + count; v++) {
         json_array_append_new(json_object_get(section->findings, "regions"), to_json(v));
         gain_ns += v->gain_ns;
         if (v >= all + MOST_ROWS)
             continue;
-        be_row(rows, "%s\t%s\t%s\t%s\t%s\t%s\t%u%s", be_place_in_function(v->region).text,
+        be_row(rows, "%s\t%s\t%s\t%s\t%s\t%u\t%s", whole_place(v->region).text,
                be_format_count(v->calls).text, be_format_ns(v->ns).text,
-               be_format_ns(v->ns / fmax(1, v->calls)).text, be_format_ns(v->forking_ns).text,
+               be_format_ns(v->forking_ns).text,
                v->serial_ns > 0 ? be_format_ns(v->serial_ns).text : "–", v->best_threads,
-               be_json_number_at(v->region, "own_threads") > 0 ? ", which it sets itself" : "");
+               advice_cell(v).text);
         if (v->gain_ns > 0)
-            be_headline(section, "%s%s: try %s, to save an estimated %s a run",
-                        be_place_in_function(v->region).text,
-                        v->slower ? " is slower than serial" : "", v->clause.text,
-                        be_format_ns(v->gain_ns).text);
+            be_restate(section, "%s%s: try %s, to save an estimated %s a run",
+                       be_place_in_function(v->region).text,
+                       v->slower ? " is slower than serial" : "", v->clause.text,
+                       be_format_ns(v->gain_ns).text);
         if (v->serial_ns > 0 && v->ns > 0)
             be_rows_add(&chart, (be_chart_row){.label = be_place_in_function(v->region),
                                                .note = be_format_ns(v->ns),
@@ -175,8 +193,6 @@ static void present(be_section *section, const verdict *all, size_t count) {
             "data that is sized or summed by omp_get_max_threads(): a smaller team can "
             "then give wrong answers",
             be_format_ns(gain_ns).text, all->threads);
-    if (count > MOST_ROWS)
-        be_remark(section, "--json lists all %zu regions", count);
     be_rows_draw(&chart, section, "regions",
                  be_textf("Each region on %u threads against one", all->threads).text);
 }

@@ -4,6 +4,7 @@
 #include "report/plot/palette.h"
 #include "report/sections/program_figures.h"
 #include "report/sections/verdicts.h"
+#include "stats/faster.h"
 #include "stats/ranges.h"
 
 static void plot(be_section *section, const be_crossing *crossing, const be_duels *duels) {
@@ -11,12 +12,11 @@ static void plot(be_section *section, const be_crossing *crossing, const be_duel
     const be_measurement *baseline = duels->at->baseline, *challenger = duels->at->challenger;
     const char *colour = be_executor_pool.colour;
     be_lines chart = {.x = {.label = "size"}, .y = be_program_axis(study, BE_SCALE_LOG)};
-    const be_measurement *below = NULL;
     for (int others = 0; others < 2; others++) {
         BE_EACH_MEASUREMENT(m, study) {
             const bool own = m->number == baseline->number || m->number == challenger->number;
-            if (m->race >= BE_FIRST_SIZE_RACE && m->stage == BE_STAGE_GRID && m->size &&
-                own != others)
+            if (m->race >= BE_FIRST_SIZE_RACE && m->size &&
+                (own ? m->stage != BE_STAGE_CONFIRM : m->stage == BE_STAGE_GRID) && own != others)
                 be_lines_add_measured(&chart, m->label,
                                       m->number == baseline->number ? be_executors[0]->colour
                                       : own                         ? colour
@@ -25,15 +25,14 @@ static void plot(be_section *section, const be_crossing *crossing, const be_duel
                                       be_is_disturbed(&m->samples));
         }
     }
-    for (const be_duel *duel = duels->at; duel < duels->at + duels->count; duel++)
-        below = duel->size <= crossing->size ? duel->baseline : below;
-    if (crossing->verdict == BE_CROSSES && crossing->low && below)
+    if (crossing->verdict == BE_CROSSES && crossing->low)
         be_lines_mark(
             &chart,
-            (be_mark){.label = be_textf("break-even: %s", be_format_crossing(crossing, "").text),
+            (be_mark){.label = be_textf("%s: %s", challenger->label,
+                                        be_break_even_text(crossing, true).text),
                       .colour = colour,
                       .x = {(double)crossing->size, (double)crossing->low, (double)crossing->high},
-                      .y = be_samples_figure(&below->samples).median});
+                      .y = be_lines_at(&chart, baseline->label, (double)crossing->size)});
     be_lines_draw(&chart, section, "sizes", "The command against its size");
 }
 
@@ -48,6 +47,7 @@ static be_crossing judge(be_section *section, const be_study *sizes, be_pair pai
     const be_measurement *baseline = duels->at->baseline, *challenger = duels->at->challenger;
     be_headline(section, "%s",
                 be_pair_sentence(&crossing, challenger->label, baseline->label).text);
+    section->withheld |= crossing.withheld;
     json_t *json = json_pack("{ss ss si si}", "baseline", baseline->label, "challenger",
                              challenger->label, "threads", (int)challenger->config.threads,
                              "streams", (int)challenger->config.streams);
@@ -62,12 +62,29 @@ static void tabulate(be_section *section, const be_duels *duels) {
                                      duels->at->challenger->label)
                                 .text);
     for (const be_duel *duel = duels->at; duel < duels->at + duels->count; duel++)
-        if (duel->challenger->stage == BE_STAGE_GRID)
+        if (duel->challenger->stage != BE_STAGE_CONFIRM)
             be_row(rows, "%s\t%s\t%s\t%s", be_format_count((double)duel->size).text,
                    be_figure_text(duel->baseline).text, be_figure_text(duel->challenger).text,
                    be_ratio_text(duel->baseline->samples.sense, duel->baseline->level_ns,
                                  duel->baseline->level_ns * duel->ratio.median)
                        .text);
+}
+
+/* Where the one with more threads is behind at the largest size, but less so than before. */
+static void suggest_larger_sizes(be_section *section, const be_duels *duels) {
+    const be_duel *first = duels->at, *last = duels->at + duels->count - 1;
+    const bool wider = last->challenger->config.threads > last->baseline->config.threads;
+    const be_measurement *many = wider ? last->challenger : last->baseline,
+                         *few = wider ? last->baseline : last->challenger;
+    const double before = wider ? first->ratio.median : 1 / first->ratio.median,
+                 after = wider ? last->ratio.median : 1 / last->ratio.median;
+    if (many->config.threads > few->config.threads && after > 1 &&
+        be_outcome_of_medians(after, before) == BE_FASTER)
+        be_headline(
+            section,
+            "%s is behind, but the gap narrows from %s× at %s to %s× at %s, so try larger --sizes",
+            many->label, be_format_number(before).text, be_format_count((double)first->size).text,
+            be_format_number(after).text, be_format_count((double)last->size).text);
 }
 
 static void present_ranges(be_section *section, const be_ranges *ranges) {
@@ -118,6 +135,7 @@ void be_present_program_sizes(be_section *section) {
     if (duels.count) {
         tabulate(section, &duels);
         plot(section, &crossing, &duels);
+        suggest_larger_sizes(section, &duels);
     }
     for (size_t i = ranges.count; i-- > 1;) {
         const be_boundary next = be_boundary_at(&ranges, i);

@@ -43,6 +43,4 @@ void be_warn_of_runs(be_section *section) {
     warn_of_first_run(section);
     if (be_has_fact(section->study, "left_processes"))
         be_headline(section, BE_LEFT_PROCESSES);
-    if (json_is_false(json_object_get(section->study->facts, "has_input")))
-        be_remark(section, "it got no standard input; --stdin FILE gives it some");
 }

@@ -151,7 +151,7 @@ static void add_challenger(charts *plots, const be_study *study, const be_judgem
     const be_crossing *crossing = &judged->crossing;
     if (crossing->verdict != BE_CROSSES || !crossing->low)
         return;
-    be_mark mark = {.label = be_textf("%s: %s", name.text, be_format_crossing(crossing, "").text),
+    be_mark mark = {.label = be_textf("%s: %s", name.text, be_break_even_text(crossing, true).text),
                     .colour = be_colour_of(&challenger->config),
                     .x = {(double)crossing->size, (double)crossing->low, (double)crossing->high},
                     .y = 1};

@@ -42,7 +42,10 @@ static be_text span_text(const be_tuning *tuning, size_t range) {
 
 /* Each row shows the costs at its range's upper end. */
 static void tabulate(const be_tuning *tuning, be_section *section) {
-    json_t *rows = be_table(section, be_textf("%s: the decision table", section->study->name).text,
+    json_t *rows = be_table(section,
+                            be_textf("%s%s: the decision table, tuned %s", section->study->name,
+                                     section->has_fresh ? "/warm" : "", be_tuning_span(tuning).text)
+                                .text,
                             "from\tuse\tat\tone call\tCPU-seconds\tagainst serial");
     json_t *list = json_array();
     char words[2000] = "";
@@ -61,7 +64,7 @@ static void tabulate(const be_tuning *tuning, be_section *section) {
         json_object_set_new(json_array_get(list, range), "from",
                             json_integer((json_int_t)tuning->froms[range]));
     }
-    be_headline(section, "%s (tuned %s)", words, be_tuning_span(tuning).text);
+    be_restate(section, "%s (tuned %s)", words, be_tuning_span(tuning).text);
     json_object_set_new(section->findings, "ranges", list);
     section->table_is_answer = section->recommends = true;
 }

@@ -2,37 +2,7 @@
 
 #include "base/visible.h"
 
-enum { MOST_COLUMNS = 16, MOST_OMISSIONS = 3, LINE_WIDTH = 110 };
-
-/* Takes the next cell off a row. */
-static be_text next_cell(const char **row) {
-    const size_t length = strcspn(*row, "\t");
-    const be_text cell = be_visible(be_textf("%.*s", (int)length, *row).text);
-    *row += length + ((*row)[length] == '\t');
-    return cell;
-}
-
-void be_print_rows(FILE *out, const json_t *rows, const char *indent) {
-    size_t widths[MOST_COLUMNS] = {0};
-    const json_t *row;
-    BE_JSON_EACH(row, rows) {
-        const char *rest = json_string_value(row);
-        for (size_t column = 0; *rest && column < MOST_COLUMNS; column++) {
-            const size_t width = be_text_width(next_cell(&rest).text);
-            widths[column] = BE_MAX(widths[column], width);
-        }
-    }
-    BE_JSON_EACH(row, rows) {
-        const char *rest = json_string_value(row);
-        fputs(indent, out);
-        for (size_t column = 0, owed = 0; *rest && column < MOST_COLUMNS; column++) {
-            const be_text cell = next_cell(&rest);
-            fprintf(out, "%*s%s", (int)owed, "", cell.text);
-            owed = widths[column] - be_text_width(cell.text) + 2;
-        }
-        fputc('\n', out);
-    }
-}
+enum { MOST_OMISSIONS = 3, LINE_WIDTH = 110 };
 
 static void print_line(FILE *out, const char *topic, const char *text) {
     be_put_visible(out, topic);
@@ -48,12 +18,35 @@ void be_print_lines(FILE *out, const char *topic, const json_t *lines) {
     }
 }
 
-void be_print_summary(FILE *out, const be_report *report, bool with_remarks) {
-    for (size_t i = 0; i < report->results->count; i++) {
-        const be_section *section = &report->sections[i];
-        be_print_lines(out, section->study->name, section->headlines);
+static bool is_among(const json_t *sentence, const json_t *list) {
+    const json_t *other;
+    BE_JSON_EACH(other, list) {
+        if (json_equal(sentence, other))
+            return true;
+    }
+    return false;
+}
+
+/* How many of the section's tables the summary has. */
+static size_t brief_tables(const be_section *section, bool alone) {
+    return alone && !section->table_is_answer ? 2 : be_answer_tables(section);
+}
+
+void be_print_summary(FILE *out, const be_report *report, bool one_study, bool with_remarks) {
+    const size_t count = report->results->count;
+    const bool alone = one_study && count == 1;
+    for (size_t i = 0; i < count; i++)
+        be_print_tables(out, &report->sections[i], brief_tables(&report->sections[i], alone));
+    for (const be_section *section = report->sections; section < report->sections + count;
+         section++) {
+        const char *topic = count > 1 ? section->study->name : "";
+        const json_t *line;
+        BE_JSON_EACH(line, section->headlines) {
+            if (!brief_tables(section, alone) || !is_among(line, section->restated))
+                print_line(out, topic, json_string_value(line));
+        }
         if (with_remarks)
-            be_print_lines(out, section->study->name, section->remarks);
+            be_print_lines(out, topic, section->remarks);
     }
     if (json_array_size(report->notes) + json_array_size(report->omissions) +
         json_array_size(report->warnings))

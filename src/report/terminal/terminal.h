@@ -10,8 +10,9 @@ void be_print_rows(FILE *out, const json_t *rows, const char *indent);
 /* Each of a list of sentences, after "topic: " unless that is empty. */
 void be_print_lines(FILE *out, const char *topic, const json_t *lines);
 
-/* Each section's headlines and perhaps its remarks, then what was skipped and any warning. */
-void be_print_summary(FILE *out, const be_report *report, bool with_remarks);
+/* Each section's main tables, its other headlines and perhaps its remarks, then what was skipped
+ * and any warning. */
+void be_print_summary(FILE *out, const be_report *report, bool one_study, bool with_remarks);
 
 /* A whole run on one screen: the table of answers, what was skipped and any warning. */
 void be_print_answers(FILE *out, const be_report *report);

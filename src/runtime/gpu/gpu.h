@@ -12,6 +12,7 @@ typedef struct be_gpu {
     be_text absence;       /* and why; empty if the build has no CUDA */
     int device, device_count;
     bool started;
+    double teardown_ns; /* of a process that has used it; 0 if none was timed */
     double startup_ns;
     unsigned stream_count;
     void *streams[BE_MAX_STREAMS], *events[BE_MAX_STREAMS];

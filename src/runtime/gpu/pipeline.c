@@ -25,6 +25,7 @@ be_status be_pipeline_open(be_plan *plan, uint64_t parts, be_error *error) {
         BE_TRY(BE_GPU(gpu, error, allocate_host, (void **)&plan->gpu_partials,
                       BE_MAX(1, plan->split.parts) * plan->partial_stride));
     plan->one_off.ns[BE_PHASE_STARTUP] = gpu->startup_ns;
+    plan->one_off.ns[BE_PHASE_TEARDOWN] = gpu->teardown_ns;
     plan->one_off.ns[BE_PHASE_ALLOCATE] = storage->mirror.allocate_ns + be_since_ns(start_ns);
     return BE_OK;
 }

@@ -175,6 +175,7 @@ be_status be_visit(be_runner *runner, const be_task *task, int number, double pa
         BE_TRY(run(runner, &launch, &outcome, error));
         const be_error cause = *error;
         const bool disturbed = be_bench_disturbed(runner->bench);
+        be_bench_time_references(runner->bench);
         if (outcome != BE_OK)
             return be_note_failure(runner, task->race, &launch.setting, outcome, &cause, error);
         if (searching && (runner->quickest_ns == 0 || launch.elapsed_ns < runner->quickest_ns))
@@ -198,10 +199,10 @@ void be_draw_order(be_runner *runner, size_t *order) {
 }
 
 json_t *be_program_facts(const be_bench *bench, const be_program *program) {
-    return json_pack(
-        "{sb sO so? sb sb sb sb}", "allow_noise", bench->allow_noise, "knobs", program->space,
-        "metric", program->metric ? be_json_text(program->metric) : NULL, "higher",
-        program->sense == BE_HIGHER, "has_input", program->input || program->input_file, "prepared",
-        program->steps[BE_PREPARE] || program->steps[BE_CLEANUP], "set_up",
-        program->steps[BE_SETUP] != NULL);
+    return json_pack("{sb sO so? sb sb sb}", BE_ALLOW_NOISE, bench->allow_noise, "knobs",
+                     program->space, "metric",
+                     program->metric ? be_json_text(program->metric) : NULL, "higher",
+                     program->sense == BE_HIGHER, "prepared",
+                     program->steps[BE_PREPARE] || program->steps[BE_CLEANUP], "set_up",
+                     program->steps[BE_SETUP] != NULL);
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "harness/start_up.h"
 #include "search/run.h"
+#include "subjects/workload/first_calls.h"
 
 #include <stdlib.h>
 
@@ -131,6 +132,7 @@ be_status be_explorer_open(be_explorer **opened, be_bench *bench, const be_probl
     BE_TRY(list_sizes(explorer, sizes, error));
     if (explorer->search.sizes.count)
         BE_TRY(be_configs_admit(bench, problem, configs, error));
+    BE_TRY(be_time_first_calls(bench, configs, error));
     for (size_t i = 0; i < configs->count; i++) {
         explorer->configs[i] = configs->at[i];
         explorer->candidates[i] = candidate_for(&configs->at[i], 0);

@@ -5,6 +5,7 @@
 #include "runtime/profile/tuning.h"
 #include "search/question.h"
 #include "subjects/workload/concurrent_plans.h"
+#include "subjects/workload/first_calls.h"
 
 #include <stdlib.h>
 
@@ -123,6 +124,7 @@ static be_status record(racer *all, size_t at, double setup_ns, be_error *error)
         be_measurement *m = &one->measurements[pattern];
         if (!m->samples.count)
             continue;
+        be_add_first_call(be_journal_study(all->bench->journal), m);
         m->label = label.text;
         m->group = all->race->group;
         m->race = all->bench->races;
