@@ -210,10 +210,12 @@ static void present_by_kind(be_section *section) {
     const be_experiment *experiment = be_experiment_find(sweep ? study->name : study->kind);
     if (experiment)
         section->question = be_textf("%s", experiment->question);
-    if (experiment && sweep && strstr(study->command, " experiments ") &&
-        !strstr(study->command, " --param") && !strstr(study->command, " --input"))
-        section->workload = be_textf("%s%s%s", study->name, experiment->classic ? " --param " : "",
-                                     experiment->classic ? experiment->classic : "");
+    const bool classic =
+        experiment && experiment->classic && strstr(study->command, " experiments ");
+    if (experiment && sweep && !strstr(study->command, " --param") &&
+        !strstr(study->command, " --input") && !strstr(study->command, ".so"))
+        section->workload = be_textf("%s%s%s", study->name, classic ? " --param " : "",
+                                     classic ? experiment->classic : "");
     if (!experiment && sweep)
         section->question = be_textf("From what size does %s pay in parallel?", study->name);
     /* A tuning's losers have too few samples to be worth a table. */

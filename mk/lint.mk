@@ -1,6 +1,6 @@
 # The linters. `make format` applies what check-format asks for.
 
-FORMATTED := $(shell find include src kernels experiments tests docs -name node_modules -prune -o -type f -not -path "tests/released/*/*" \
+FORMATTED := $(shell find include src kernels experiments assignment tests docs -name node_modules -prune -o -type f -not -path "tests/released/*/*" \
                \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp' \) -print)
 TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,%/gpu/cuda.c) $(if $(CUPTI),,%/probe/cuda.c),$(filter %.c,$(FORMATTED)))
 
@@ -35,5 +35,5 @@ check-python:
 check-tidy: $(TIDIED:%=$(BUILD)/%.tidy)
 
 $(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(FORMATTED))
-	$(call SAY,tidy) clang-tidy --quiet $< -- $(BE_CPPFLAGS) $(call package_cflags,cmocka) -std=c11 \
+	$(call SAY,tidy) clang-tidy --quiet $< -- $(BE_CPPFLAGS) -iquote assignment/skeleton $(call package_cflags,cmocka) -std=c11 \
 	    $(if $(findstring .avx2.,$<),$(ISA_FLAGS_avx2)) 2>/dev/null && touch $@

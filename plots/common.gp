@@ -63,7 +63,7 @@ lay_out_rows = "\
     text_height = (phone ? line * most_lines(rows) : 0.0); \
     left = (phone ? 20.0 : 30 + character * left_characters); \
     inner = (phone ? phone_width - 44 : 560 / zoom); \
-    width = fit_title(max(left + inner + 30 + 1.1 * character * right_characters, key_x(kinds + 1) - 30)); \
+    width = fit_title(max(left + inner + 30 + 1.1 * character * right_characters, key_x(kinds + 1))); \
     top = heading_height + (phone ? line * (key_lines(kinds) + (strlen(caption[3]) > 0)) : kinds ? 46 : 20); \
     height = top + (26 + text_height) * rows + bottom; \
     eval frame; \

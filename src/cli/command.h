@@ -19,7 +19,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_experiments, cli_sweep, cli_run, cli_report, cli_machine, cli_list,
-    cli_tune, cli_advise, cli_export, cli_compare, cli_between, cli_audit;
+    cli_tune, cli_advise, cli_export, cli_compare, cli_between, cli_audit, cli_grade;
 
 be_status cli_tune_program(const cli_options *options, be_error *error);
 be_status cli_measure_program(const cli_options *options, be_bench *bench, be_error *error);

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/session.h"
+#include "compare/load.h"
 #include "report/html/page.h"
 #include "report/html/section.h"
 #include "report/plot/gnuplot.h"
@@ -24,14 +25,9 @@ static void load(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     (void)worker;
     const shelf *all = context;
     for (uint64_t i = begin; i < end; i++) {
-        be_results results;
         be_error *error = &all->errors[i];
-        const be_status status = be_results_load(&results, all->names[i], error);
-        if (all->allow_noise)
-            be_results_allow_noise(&results);
-        if (status == BE_OK && be_digest_of(&results, all->names[i], &all->runs[i], error) == BE_OK)
+        if (be_digest_load(all->names[i], all->allow_noise, &all->runs[i], error) == BE_OK)
             *error->message = '\0';
-        be_results_free(&results);
     }
 }
 
@@ -57,12 +53,15 @@ static be_status load_all(const shelf *all, size_t named, size_t *count, be_erro
     return *count < 2 ? BE_FAIL(error, BE_FAILED, "there are not two runs to compare") : BE_OK;
 }
 
-/* Where a few runs are each on other hardware, and no gate asks what has moved. */
+/* Where a few runs did the same work on other hardware, and no gate asks what has moved. */
 static be_status present_machines(const cli_options *options, const be_comparison *comparison,
                                   be_section *section, be_error *error) {
     if (comparison->group_count < 2 || comparison->group_count != comparison->run_count ||
-        comparison->by_groups || options->fail_above > 0)
+        comparison->by_groups || options->fail_above > 0 || !be_did_same_work(comparison))
         return BE_OK;
+    for (size_t i = 0; i < options->operand_count; i++)
+        if (!be_is_one_run(options->operands[i]))
+            return BE_OK;
     be_machines all = {0};
     be_status status = BE_OK;
     for (; status == BE_OK && all.count < comparison->run_count; all.count++) {
@@ -112,6 +111,8 @@ static be_status publish(const cli_options *options, const be_comparison *compar
     if (!machines) {
         brief = be_present_comparison(comparison, &section);
         be_plot_comparison(comparison, &section);
+    } else {
+        be_tabulate_differences(comparison, &section);
     }
     if (status == BE_OK)
         status = write_page(comparison, &section, brief, error);

@@ -1,4 +1,5 @@
 #include "cli/measurer.h"
+#include "grade/race.h"
 #include "harness/process/child.h"
 #include "subjects/workload/plugin.h"
 
@@ -10,8 +11,8 @@
 #include <unistd.h>
 
 static const cli_command *const commands[] = {
-    &cli_experiments, &cli_sweep,  &cli_run,     &cli_audit,  &cli_between, &cli_tune,
-    &cli_advise,      &cli_report, &cli_compare, &cli_export, &cli_machine, &cli_list};
+    &cli_experiments, &cli_sweep,   &cli_run,    &cli_audit, &cli_between, &cli_tune, &cli_advise,
+    &cli_report,      &cli_compare, &cli_export, &cli_grade, &cli_machine, &cli_list};
 
 static void print_overview(FILE *out) {
     fputs("breakeven measures from what size threads and the GPU pay on this machine.\n\n"
@@ -130,6 +131,8 @@ static void occupy_standard_files(void) {
 }
 
 int main(int argc, char **argv) {
+    if (argc == 6 && strcmp(argv[1], BE_RACE_COMMAND) == 0)
+        return be_serve_race(argv + 2);
     occupy_standard_files();
     /* So that a message is written whole, among those of other processes. */
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);

@@ -21,7 +21,8 @@ enum {
     CLI_COMPARE = 1 << 9,
     CLI_BETWEEN = 1 << 10,
     CLI_AUDIT = 1 << 11,
-    CLI_TUNE_PROGRAM = 1 << 12 /* tune -- COMMAND. For an option, CLI_TUNE stands for workloads */
+    CLI_GRADE = 1 << 12,
+    CLI_TUNE_PROGRAM = 1 << 13 /* tune -- COMMAND. For an option, CLI_TUNE stands for workloads */
 };
 
 enum { CLI_MAX_SETTINGS = 32, CLI_MOST_COUNTS = 12, CLI_MOST_CONDITIONS = 32 };
@@ -48,7 +49,7 @@ typedef struct cli_options {
     be_list sizes, second_sizes, callers, ok_statuses;
     be_selection selection;
     const char *out, *input, *output, *profile, *format, *python, *expect, *metric, *setup,
-        *prepare, *cleanup, *standard_input, *column;
+        *prepare, *cleanup, *standard_input, *column, *rubric;
     size_t knob_count;
     struct {
         const char *setting;

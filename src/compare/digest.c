@@ -268,6 +268,16 @@ static size_t most_figures(const be_results *results) {
     return most;
 }
 
+/* No two real runs have the same times. A metric may well repeat. */
+static json_t *fingerprint_of(const be_digest *digest) {
+    uint64_t hash = 0;
+    for (const be_figure *figure = digest->figures; figure < digest->figures + digest->count;
+         figure++)
+        if (figure->sense == BE_TIME && !figure->break_even)
+            hash = XXH3_64bits_withSeed(&figure->value.median, sizeof figure->value.median, hash);
+    return hash ? json_pack("[s]", be_textf("%llx", (unsigned long long)hash).text) : json_array();
+}
+
 be_status be_digest_of(const be_results *results, const char *name, be_digest *digest,
                        be_error *error) {
     *digest = (be_digest){.name = be_textf("%s", name),
@@ -285,6 +295,27 @@ be_status be_digest_of(const be_results *results, const char *name, be_digest *d
     sort(digest);
     be_figure *fitting = reallocarray(digest->figures, digest->count + 1, sizeof *fitting);
     digest->figures = fitting ? fitting : digest->figures;
+    digest->fingerprints = fingerprint_of(digest);
+    return BE_OK;
+}
+
+be_status be_digest_join(be_digest *digest, const be_digest *part, const char *place,
+                         be_error *error) {
+    be_figure *figures =
+        reallocarray(digest->figures, digest->count + part->count + 1, sizeof *figures);
+    if (!figures)
+        return BE_NO_MEMORY(error);
+    if (!digest->header)
+        digest->header = json_incref(part->header), digest->fingerprints = json_array(),
+        digest->complete = true;
+    digest->figures = figures, digest->complete &= part->complete;
+    json_array_extend(digest->fingerprints, part->fingerprints);
+    for (const be_figure *figure = part->figures; figure < part->figures + part->count; figure++) {
+        be_figure *own = &figures[digest->count++];
+        *own = *figure;
+        snprintf(own->experiment, sizeof own->experiment, "%.20s/%.50s", place, figure->experiment);
+    }
+    sort(digest);
     return BE_OK;
 }
 
@@ -343,5 +374,6 @@ be_status be_digest_merge(const be_digest *const *runs, size_t count, const be_d
 void be_digest_free(be_digest *digest) {
     json_decref(digest->header);
     json_decref(digest->audit);
+    json_decref(digest->fingerprints);
     free(digest->figures);
 }

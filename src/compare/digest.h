@@ -26,7 +26,8 @@ typedef struct be_digest {
     be_text name;
     size_t number; /* its place on the command line */
     json_t *header;
-    json_t *audit; /* its findings, if it is one */
+    json_t *audit;        /* its findings, if it is one */
+    json_t *fingerprints; /* a digest of the figures of each run in it, by which copies are known */
     bool complete;
     be_text metric; /* what its command was judged by, in words; empty for the clock */
     be_text scale;  /* of that metric's unit, in quotes; empty if it is not known */
@@ -38,6 +39,11 @@ typedef struct be_digest {
 /* Free the digest in any case, after either. */
 be_status be_digest_of(const be_results *results, const char *name, be_digest *digest,
                        be_error *error);
+
+/* Adds another run of the same hand-in to a digest, which may be all zeros. Its experiments' names
+ * start with `place`. */
+be_status be_digest_join(be_digest *digest, const be_digest *part, const char *place,
+                         be_error *error);
 
 /* The median run: each figure that at least half of the runs have, and the typical run's header. */
 be_status be_digest_merge(const be_digest *const *runs, size_t count, const be_digest *typical,

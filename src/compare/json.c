@@ -45,9 +45,13 @@ static json_t *group_to_json(const be_group *group) {
 json_t *be_comparison_to_json(const be_comparison *all) {
     json_t *runs = json_array(), *contrasts = json_array(), *groups = json_array();
     for (const be_digest *run = all->runs; run < all->runs + all->run_count; run++)
-        json_array_append_new(runs, json_pack("{so sb sO?}", "name", be_json_text(run->name.text),
-                                              "complete", run->complete, "machine",
-                                              json_object_get(run->header, "machine")));
+        json_array_append_new(
+            runs, json_pack("{so so? sb sO?}", "name", be_json_text(run->name.text), "copy_of",
+                            all->standings[run - all->runs].copy_of
+                                ? be_json_text(all->standings[run - all->runs].copy_of->name.text)
+                                : NULL,
+                            "complete", run->complete, "machine",
+                            json_object_get(run->header, "machine")));
     for (size_t i = 1; i < all->side_count; i++)
         json_array_append_new(contrasts, contrast_to_json(&all->contrasts[i - 1]));
     for (size_t i = 0; i < all->group_count; i++)

@@ -23,11 +23,18 @@ typedef struct be_match {
 /* Every sweep that any of them ran, with its fresh pattern first. False past the last. */
 bool be_match_at(const be_machines *all, size_t index, be_match *match);
 
-/* The fastest way of running on data in host memory, by whole cycles; NULL if there is none. */
+/* False if an option gave one of the runs other work than the first. */
+bool be_did_same_work(const be_comparison *all);
+
+/* The fastest way of running on data in host memory. NULL unless every executor was raced at that
+ * size. */
 const be_measurement *be_best_at(const be_study *study, uint64_t size);
+
+/* Of whole cycles, as the run's own report has it. */
+be_interval be_match_time(const be_study *study, const be_measurement *m);
 
 /* Of the machines that have one of `each`: the fastest, and in `lead` how many times as long the
  * next takes. That is 0 if there is no other, and 1 if it is not clearly slower. */
-size_t be_fastest_machine(const be_measurement *const *each, size_t count, double *lead);
+size_t be_fastest_machine(const be_match *match, const be_measurement *const *each, double *lead);
 
 #endif

@@ -40,6 +40,21 @@ static void mark_apart(be_standing *standings, size_t count, be_aspect aspect, d
             standings[i].ratios[aspect] > 0 && fabs(log(standings[i].ratios[aspect])) > limit;
 }
 
+static void find_copies(const be_digest *runs, size_t count, be_standing *standings) {
+    json_t *owners = json_object(), *fingerprint;
+    for (size_t i = 0; i < count; i++) {
+        BE_JSON_EACH(fingerprint, runs[i].fingerprints) {
+            const json_t *owner = json_object_get(owners, json_string_value(fingerprint));
+            if (!owner)
+                json_object_set_new(owners, json_string_value(fingerprint),
+                                    json_integer((json_int_t)i));
+            else if ((size_t)json_integer_value(owner) != i)
+                standings[i].copy_of = &runs[json_integer_value(owner)];
+        }
+    }
+    json_decref(owners);
+}
+
 be_status be_roster_of(const be_digest *runs, size_t count, be_standing *standings,
                        be_error *error) {
     const be_digest **all = calloc(count, sizeof(const be_digest *));
@@ -47,6 +62,7 @@ be_status be_roster_of(const be_digest *runs, size_t count, be_standing *standin
         return BE_NO_MEMORY(error);
     for (size_t i = 0; i < count; i++)
         all[i] = &runs[i];
+    find_copies(runs, count, standings);
     be_digest median;
     be_status status = be_digest_merge(all, count, runs, &median, error);
     double *scratch = calloc(median.count + count, sizeof *scratch);

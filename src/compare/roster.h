@@ -14,6 +14,7 @@ typedef enum be_aspect {
 
 typedef struct be_standing {
     double ratios[BE_ASPECTS]; /* the median over its undisturbed rows; 0 if it has none */
+    const be_digest *copy_of;  /* the first run with which it shares its very figures, or NULL */
     bool apart;                /* one of its kinds of time lies far from the other runs' */
 } be_standing;
 

@@ -10,6 +10,17 @@ static inline const char *be_colour_of(const be_config *config) {
     return be_executor_of(config)->colour;
 }
 
+#define BE_PATTERNS_EXPLAINED                                                                      \
+    "Fresh data has just been written, and the result is read after the call, as in most "         \
+    "programs. "                                                                                   \
+    "Warm data is left alone between calls. Fresh break-evens are larger, since the data must "    \
+    "first "                                                                                       \
+    "move from the caller's cache to other cores, and then back."
+
+static inline const char *be_case_of(const be_measurement *m) {
+    return m->samples.cycle_ns[0] > 0 ? "fresh" : "warm";
+}
+
 /* How the user wants plots drawn. */
 typedef struct be_style {
     const char *format;    /* "pdf" or "png", beside the SVG; NULL: neither */
@@ -48,12 +59,13 @@ typedef struct be_section {
     json_t *plots;     /* {"file", "title"} */
     json_t *tables;    /* {"title", "rows"}; a row is cells joined by tabs, the first the heading */
     json_t *findings;  /* an object, for --json */
-    be_text workload;  /* of a sweep among the experiments, as 'run' takes it */
+    be_text workload;  /* as 'run' takes it, if this is a sweep of a built-in one */
     json_t *advice;    /* what to use, by its answers */
     be_break_evens answers[2]; /* of the main pattern, and of the fresh one */
     bool has_fresh, is_fresh;  /* a fresh pattern follows this; this is one */
     bool withheld;             /* a verdict was left out, as the machine was disturbed */
     bool rough;                /* such verdicts are given all the same */
+    bool has_users_names;      /* its sentences may start with one, which must keep its spelling */
     bool recommends;           /* its headlines say what to use */
     bool table_is_answer;      /* its first table belongs in the summary */
     size_t more_answers;       /* and so many after it */

@@ -65,3 +65,10 @@ void be_pair_duels(const be_study *study, be_pair pair, be_duels *duels) {
         if (baselines[i])
             be_duels_add(duels, be_duel_in(study, baselines[i], challengers[i]));
 }
+
+double be_paired_ns(const be_study *study, const be_measurement *m) {
+    const be_measurement *serial = be_race_find(study, m->race, 0);
+    return serial && serial != m
+               ? be_samples_cycle(&serial->samples).median * be_duel_of(serial, m).ratio.median
+               : be_samples_cycle(&m->samples).median;
+}

@@ -21,4 +21,8 @@ size_t be_pairs_list(const be_study *study, be_pair pairs[2 * BE_MAX_CONFIGS]);
 
 void be_pair_duels(const be_study *study, be_pair pair, be_duels *duels);
 
+/* The time of a whole cycle that agrees with the verdicts: serial's in its race, times their ratio
+ * round by round. Whatever ranks the configs of a sweep goes by this. */
+double be_paired_ns(const be_study *study, const be_measurement *m);
+
 #endif

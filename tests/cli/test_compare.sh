@@ -75,19 +75,38 @@ test_machines_meet_at_their_best_whatever_their_thread_counts() {
         if .machine then .machine += {model: "Tiny", gpus: []} else . end'
     expect 0 breakeven compare small large --json
     holds '.machines | (.hardware[0] | contains("Tiny")) and (.workloads | length > 3 and
-        all(.fastest == 1 and .lead > 1.99 and .fastest_serial == 1 and (.serial_lead * 100 | round) == 200))'
-    holds '.machines.break_even | any(.executor == "gpu" and .each[0] == null and .each[1].size > 0) and
-        (map(select(.executor == "pool").each | .[0].size == .[1].size) | length > 3 and all)'
+        all(.best[0].time_ns > 1.99 * .best[1].time_ns and .fastest != 0) and any(.fastest_serial == 1 and (.serial_lead * 100 | round) == 200))'
+    holds '.machines.break_even | any(.executor == "gpu" and .each[0] == null and .each[1].high > 0) and
+        (map(select(.executor == "pool").each | [.[0].low, .[0].high] == [.[1].low, .[1].high]) | length > 3 and all)'
     expect 0 breakeven compare small large
-    grep -q '^at its best, A (.* Tiny, with no GPU) is clearly the fastest at nothing' out
+    grep -q '^on large jobs, B (16 CPUs .* is the fastest at canny' out
     has out "start the CUDA context"
     lacks out "rows moved"
-    has plots/local/compare/comparison-speedup-reduce.txt "higher is faster"
+    has plots/local/compare/comparison-speedup-canny.txt "higher is faster"
+    copy easier 'if .machine then .machine.model = "Tiny" | .options = {"--param": "degree=2"} else . end'
+    expect 0 breakeven compare easier large
+    has out "degree=2"
+    lacks out "the fastest"
 }
 
 test_a_run_times_the_reference_operations() {
     expect 0 breakeven sweep empty --no-gpu --budget 500ms --out run
     jq -es '[.[] | select(.type == "reference").ns] | length > 1 and all(length == 4 and .[0] > 0 and .[1] > 0)' run/results.jsonl
+}
+
+test_a_class_hands_in_folders_of_runs_and_copies_are_named() {
+    local student number=0
+    for student in "a [1]/lab" b c/lab d/lab e/lab; do
+        mkdir -p "class/$student"
+        slower "class/$student/4" "1.0$((++number))"
+        slower "class/$student/5" "2.$number"
+    done
+    cp class/b/5/results.jsonl class/e/lab/5/
+    expect 0 breakeven compare class/* --json
+    holds '[.runs[].copy_of] == [null, null, null, null, "class/b"]'
+    grep -q '^"class/e",.*,"class/b"$' plots/local/compare/runs.csv
+    expect 0 breakeven compare class/b class/c --json
+    holds '[.comparisons[0].rows[].experiment] | index("4/reduce") and index("5/reduce")'
 }
 
 test_the_gate_does_not_pass_without_evidence() {
@@ -156,7 +175,7 @@ test_a_class_gets_one_table_one_plot_and_a_csv() {
     grep -qE '^  m7 +=h7 .* 5× +5× +5× +1× +among all$' out
     has class/comparison-runs.txt "All 7 runs"
     [[ $(wc -l <class/runs.csv) == 8 ]]
-    grep -qE "^\"m3\",\"'=h3\",\".* CPU 3.*\",\"\",1,1,1,1$" class/runs.csv
+    grep -qE "^\"m3\",\"'=h3\",\".* CPU 3.*\",\"\",1,1,1,1,\"[^,]*\"$" class/runs.csv
     expect 0 breakeven export m3 --format csv
     [[ $(head -n 1 out) == *,host && $(tail -n 1 out) == *",\"'=h3\"" ]]
 }

@@ -16,7 +16,7 @@ test_any_figure_is_stored_and_shown_as_printed() {
     tune "${values[@]}" --json -- echo 'is {v}'
     holds '.best.v == "-12.5" and all(.measurements[]; .median == (.values.v | tonumber))'
     tune "${values[@]}" --higher -- echo 'is {v}'
-    has out "use v=123456789.25, confirmed on 6 fresh runs: 123456789.25 ("
+    has out "use v=123456789.25, confirmed on 6 new runs: 123456789.25 ("
     has run/results.jsonl '"samples_ns":[-12.5'
     expect 0 breakeven export run --format csv --samples
     grep -qE '"v=5e-07".*,5e-07,.*"higher"$' out

@@ -35,8 +35,8 @@ test_a_sweep_has_both_halves_unless_one_is_asked_for() {
     holds '[., .fresh] | all(.break_even[0].challenger == "pool" and ([.measurements[] | select(.stage == "grid") | .size] == [10, 10, 1000, 1000]))'
     holds '.measurements[0].median_ns != .fresh.measurements[0].median_ns'
     expect 0 breakeven report run
-    grep -E "(when warm|\(warm\)); fresh: " out # the second is for an unclear verdict
-    has out "Fresh is for a program that writes the input"
+    grep -E "on fresh data .* on warm data" out
+    has out "Fresh data has just been written"
     breakeven export run --format csv >table.csv
     has table.csv '"watcher/fresh"'
     expect 0 breakeven "${sweep[@]}" --cache fresh --out run --json

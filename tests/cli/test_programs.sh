@@ -129,7 +129,7 @@ test_a_narrowing_gap_suggests_larger_sizes_and_a_ring_lies_on_the_curves() {
     local cost='echo $((1000 * ({threads} - 1) + {size} / {threads}))'
     tune --threads 1,2 --sizes 10,100,1000 --metric '[0-9]+' -- sh -c "$cost"
     has out "from 100× at 10 to 1.5× at 1k, so try larger --sizes"
-    tune --threads 1,2 --sizes 10,1k,100k --metric '[0-9]+' -- sh -c "$cost"
+    tune --threads 1,2 --sizes 10,1k,100k --budget 2s --metric '[0-9]+' -- sh -c "$cost"
     lacks out "try larger"
     # One thread costs as much as the size, and two cost the same at 2000.
     awk -F'[=;]' '/^mark\[1\]/ { near = $2 > 1800 && $2 < 2200 && $8 / $2 > 0.99 && $8 / $2 < 1.01 } END { exit !near }' run/command-sizes.gp

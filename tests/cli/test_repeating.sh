@@ -16,7 +16,7 @@ SH
 
 # The line from the terminal, in any shell, shows the witness what the first timed run showed it.
 repeats() {
-    sed -n 's/^command: run it as: //p' out >line
+    sed -n 's/^run it as: //p' out >line
     local shell
     for shell in sh bash; do
         rm seen1

@@ -8,7 +8,7 @@ test_quick_experiments_draw_every_plot() {
     command -v gnuplot >/dev/null || skip
     expect 0 breakeven experiments --quick --budget 8s --no-gpu
     grep -qE '^  workload +new threads +a pool' out
-    (($(wc -l <out) <= 24))
+    (($(grep -c . out) <= 26))
     has out "--no-gpu was given"
     has err "measuring reduce"
     lacks err $'\033'
@@ -76,9 +76,9 @@ test_the_table_of_answers_agrees_with_the_plots_and_the_verdicts() {
     has run/reduce-time.txt "pool, best count"
     has run/overview.txt ">reduce"
     has run/report.html 'alt="reduce/fresh: time'
-    lacks out "reduce: a pool of"
+    lacks out "reduce: warm: a pool of"
     expect 0 breakeven report run --all
-    has out "reduce: a pool of"
+    has out "reduce: warm: a pool of"
     if grep -E '<td[^>]*>(<|$)| 1 (matrices|items|records|pixels)\b' run/report.html | grep -v '^<figure'; then false; fi
 }
 

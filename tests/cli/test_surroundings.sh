@@ -9,7 +9,7 @@ test_an_old_driver_is_named_and_the_cpu_goes_on() {
     echo 'int cuDriverGetVersion(int *version) { *version = 11040; return 0; }' | cc -shared -fPIC -xc - -o libcuda.so.1
     LD_LIBRARY_PATH=$PWD:${LD_LIBRARY_PATH:-} expect 0 breakeven sweep reduce "${small[@]}"
     has out "the driver supports CUDA 11.4"
-    has out "a pool of 2"
+    has out "pool of 2"
 }
 
 # The plug-in takes up the locale, as many libraries do.

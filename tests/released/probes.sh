@@ -51,7 +51,9 @@ probe_keys() {
 
 probe_verdicts() {
     cp "$RESULTS" results.jsonl
-    breakeven report . --json | jq -c '.experiments[] | .name as $name | .break_even[]? |
+    # With the experiment "startup", the GPU's calls to repay are corrected for CUDA's teardown.
+    grep -v '"experiment":"startup"' results.jsonl >uncorrected.jsonl
+    breakeven report uncorrected.jsonl --json | jq -c '.experiments[] | .name as $name | .break_even[]? |
         [$name, .baseline, .challenger, .threads, .streams, .memory, .verdict, .size, .low, .high, .until, .withheld,
          .largest_size, .repaid_after_calls, (.speedup_at_largest * 1000 | round)]'
     breakeven export . --format gbench | jq -r '[.benchmarks[] | select(.run_type == "iteration").name] | unique[]' | sed -n '1~10p'

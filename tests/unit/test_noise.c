@@ -122,9 +122,9 @@ static void advice_is_rough_once_most_samples_are_flagged(void **state) {
 
 static void a_verdict_cut_short_by_disturbance_says_so(void **state) {
     assert_non_null(strstr(first_headline("sweep", "", (noise){8, 10000, UINT64_MAX}).text,
-                           "not up to 1k, disturbed above"));
+                           "disturbed above 1k"));
     assert_non_null(strstr(first_headline("sweep", "", (noise){8, 1, 10, .no_overhead = true}).text,
-                           "from 100, unclear below"));
+                           "unclear below 100"));
 }
 
 static void figures_from_disturbed_rows_are_marked(void **state) {

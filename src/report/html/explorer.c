@@ -1,7 +1,7 @@
 #include "report/html/explorer.h"
 
 #include "report/assets.h"
-#include "report/sections/advice.h"
+#include "report/section.h"
 #include "stats/model.h"
 #include "stats/pairs.h"
 
@@ -55,9 +55,9 @@ static json_t *configs_to_json(const be_study *study) {
             if (m->number != number || !is_offered(m))
                 continue;
             last = m;
-            json_array_append_new(points, json_pack("[I fo b]", (json_int_t)m->size,
-                                                    be_samples_cycle(&m->samples).median,
-                                                    once_to_json(m), be_is_disturbed(&m->samples)));
+            json_array_append_new(points,
+                                  json_pack("[I fo b]", (json_int_t)m->size, be_paired_ns(study, m),
+                                            once_to_json(m), be_is_disturbed(&m->samples)));
         }
         if (last)
             json_array_append_new(

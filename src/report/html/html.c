@@ -4,7 +4,6 @@
 #include "report/html/figure.h"
 #include "report/html/section.h"
 #include "report/machine.h"
-#include "report/sections/patterns.h"
 
 enum { LONGEST_SUBJECT = 60 }; /* in bytes, after which a heading ends with the word */
 
@@ -48,7 +47,7 @@ static const json_t *advice_of(const be_section *section) {
 static bool has_advice(const be_report *report) {
     for (size_t i = 0; i < report->results->count; i++)
         if (json_array_size(advice_of(&report->sections[i])))
-            return report->results->count > 1;
+            return true;
     return false;
 }
 

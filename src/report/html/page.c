@@ -31,7 +31,8 @@ void be_page_command(FILE *out, const char *line) {
                  "</code></pre><button hidden>Copy</button></div>\n");
 }
 
-void be_page_sentences(FILE *out, const char *open, const json_t *list, const char *close) {
+void be_page_list(FILE *out, const char *open, const json_t *list, const char *close,
+                  bool capitals) {
     const json_t *entry;
     BE_JSON_EACH(entry, list) {
         const char *text = json_string_value(entry);
@@ -41,7 +42,7 @@ void be_page_sentences(FILE *out, const char *open, const json_t *list, const ch
             continue;
         }
         fputs(open, out);
-        const size_t raised = starts_with_plain_word(text);
+        const size_t raised = capitals && starts_with_plain_word(text);
         if (raised)
             fputc(toupper((unsigned char)*text), out);
         escape(out, text + raised, length - raised);

@@ -15,7 +15,13 @@ be_status be_page_close(be_draft *page, be_error *error);
 void be_page_text(FILE *out, const char *open, const char *text, const char *close);
 
 /* The same for each entry of a list, with a full stop. A command gets its box. */
-void be_page_sentences(FILE *out, const char *open, const json_t *list, const char *close);
+void be_page_list(FILE *out, const char *open, const json_t *list, const char *close,
+                  bool capitals);
+
+static inline void be_page_sentences(FILE *out, const char *open, const json_t *list,
+                                     const char *close) {
+    be_page_list(out, open, list, close, true);
+}
 
 /* Rows of cells joined by tabs. */
 void be_page_table(FILE *out, const char *title, const json_t *rows, bool headed);

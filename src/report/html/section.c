@@ -3,10 +3,11 @@
 #include "report/html/figure.h"
 #include "report/html/page.h"
 
-static void write_findings(FILE *out, const json_t *first, const json_t *more) {
+static void write_findings(FILE *out, const be_section *section, const json_t *first,
+                           const json_t *more) {
     fputs("<ul class=findings>\n", out);
-    be_page_sentences(out, "<li>", first, "");
-    be_page_sentences(out, "<li>", more, "");
+    be_page_list(out, "<li>", first, "", !section->has_users_names);
+    be_page_list(out, "<li>", more, "", !section->has_users_names);
     fputs("</ul>\n", out);
 }
 
@@ -58,13 +59,13 @@ void be_page_section(FILE *out, const be_section *section, size_t index) {
     be_page_text(out, "<p class=question>", section->question.text, "</p>\n");
     const bool folds =
         json_array_size(section->digest) > 0 && json_array_size(section->headlines) > 2;
-    write_findings(out, folds ? section->digest : section->headlines, NULL);
+    write_findings(out, section, folds ? section->digest : section->headlines, NULL);
     const json_t *plot = main_plot(section);
     if (plot)
         be_page_figure(out, section->canvas->folder, plot, NULL);
     if (folds || json_array_size(section->remarks)) {
         fputs("<details><summary>More findings</summary>", out);
-        write_findings(out, folds ? section->headlines : NULL, section->remarks);
+        write_findings(out, section, folds ? section->headlines : NULL, section->remarks);
         fputs("</details>\n", out);
     }
     if (json_array_size(section->plots) > 1) {
@@ -83,7 +84,7 @@ void be_page_section(FILE *out, const be_section *section, size_t index) {
 
 void be_page_only_section(FILE *out, const be_section *section, size_t tables) {
     const json_t *plot = main_plot(section);
-    write_findings(out, section->headlines, section->remarks);
+    write_findings(out, section, section->headlines, section->remarks);
     if (plot)
         be_page_figure(out, section->canvas->folder, plot, NULL);
     write_tables(out, section, 0, tables, true);

@@ -2,10 +2,6 @@
 
 #include "runtime/machine/placement.h"
 
-const char *be_case_of(const be_measurement *m) {
-    return m->samples.cycle_ns[0] > 0 ? "fresh" : "warm";
-}
-
 be_path be_run_command(const char *workload, const be_measurement *m) {
     const be_config *config = &m->config;
     be_text options = be_textf("--executor %s", config->executor);

@@ -4,9 +4,6 @@
 
 #include "report/section.h"
 
-/* "fresh" or "warm" */
-const char *be_case_of(const be_measurement *m);
-
 /* `workload` is its name, and any --param after it. */
 be_path be_run_command(const char *workload, const be_measurement *m);
 

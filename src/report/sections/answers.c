@@ -2,8 +2,8 @@
 
 #include "report/plot/rows.h"
 #include "report/sections/advice.h"
-#include "report/sections/patterns.h"
 #include "report/sections/verdicts.h"
+#include "stats/pairs.h"
 
 #include <ctype.h>
 
@@ -39,7 +39,7 @@ static const be_measurement *recommended(const be_study *study) {
     size_t count = 0, most = 0;
     BE_EACH_MEASUREMENT(m, study) {
         if (is_offered(study, m) && count < BE_MAX_CONFIGS)
-            timings[count++] = (be_timing){&m->config, m->level_ns, m};
+            timings[count++] = (be_timing){&m->config, be_paired_ns(study, m), m};
         if (m + 1 < study->measurements + study->count && m[1].race == m->race)
             continue;
         if (count && count >= most)
@@ -153,9 +153,11 @@ static json_t *table_of(const be_report *report, bool in_full) {
 
 /* Each is given if the table has its sign. */
 static const char *const legends[][2] = {
-    {"", "Each is for the count that beats serial soonest. The GPU's time includes its copies. "
-         "One-off costs are left out."},
+    {"", "Each is for the count that beats serial soonest. One-off costs are left out."},
+    {"\tGPU", "The GPU's time includes its copies."},
     {", fresh", BE_PATTERNS_EXPLAINED},
+    {"\tunclear",
+     "Unclear above a size: it loses up to there. Unclear below one: it wins from there."},
     {"unconfirmed",
      "Unconfirmed: it lost at one size and won at the other, but was not measured there again."},
     {", rough", "Rough: measured while something else took the CPUs."},
@@ -272,7 +274,7 @@ static void plot_overview(be_report *report) {
                      "How much work it takes to beat serial code; a bare line is unconfirmed");
 }
 
-/* The terminal has no room for the table's last column. */
+/* The terminal has no room for the table's last column, and gets only its first pattern. */
 static void advise_briefly(const be_report *report) {
     for (size_t pattern = BE_COUNT(pattern_names); pattern--;) {
         be_path list = {""};
@@ -286,8 +288,10 @@ static void advise_briefly(const be_report *report) {
                             use_cell(&s->answers[pattern]).text);
             last = use;
         }
-        if (last)
+        if (last) {
             be_row(report->brief_notes, "What to use on %s data: %s.", be_case_of(last), list.text);
+            return;
+        }
     }
 }
 

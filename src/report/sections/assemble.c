@@ -3,7 +3,6 @@
 #include "records/cuda_cost.h"
 #include "report/plot/gnuplot.h"
 #include "report/sections/answers.h"
-#include "report/sections/patterns.h"
 
 #include <stdlib.h>
 
@@ -79,7 +78,10 @@ static void gather_notes(be_report *report) {
 static void gather_warnings(be_report *report) {
     const be_results *results = report->results;
     size_t samples = 0, flagged = 0, unpinned = 0, few = 0;
+    const char *cause = BE_ANY_DISTURBANCE;
     for (size_t i = 0; i < results->count; i++) {
+        const char *known = be_json_string_at(results->studies[i].facts, "disturbed_by");
+        cause = *known ? known : cause;
         BE_EACH_MEASUREMENT(m, &results->studies[i]) {
             samples += m->samples.count;
             flagged += be_flagged_count(&m->samples);
@@ -98,10 +100,10 @@ static void gather_warnings(be_report *report) {
         be_row(report->warnings,
                "These results are incomplete: something failed, and the conclusions "
                "cover only what was measured.");
-    if (flagged * 20 > samples && !(results->count == 1 && report->sections->rough))
-        be_row(report->warnings,
-               "%.0f%% of the samples were taken while " BE_ANY_DISTURBANCE " took time away.",
-               100.0 * (double)flagged / (double)samples);
+    if (flagged * 20 > samples &&
+        !(results->count == 1 && report->sections->rough && !report->answered))
+        be_row(report->warnings, "%.0f%% of the samples were taken while %s took time away.",
+               100.0 * (double)flagged / (double)samples, cause);
     if (few && be_results_complete(results) && be_json_number_at(results->header, "version") > 1)
         be_row(report->warnings, "In %zu measurements " BE_FEW_PROCESSES ".", few);
     if (unpinned)

@@ -194,7 +194,7 @@ void be_present_audit(be_section *section) {
     section->question = (be_text){"Where does this program lose its time?"};
     if (!json_is_object(audit) || !plain)
         return;
-    section->recommends = section->has_all_times = true;
+    section->recommends = section->has_all_times = section->has_users_names = true;
     json_object_update_new(section->findings, json_deep_copy(audit));
     say_verdict(section, audit, plain);
     say_threads(section, audit);

@@ -45,7 +45,7 @@ static void warn_of_outputs(be_section *section) {
 void be_present_between(be_section *section) {
     const be_study *study = section->study;
     section->question = be_textf("Which alternative is best at which size?");
-    section->recommends = section->has_all_times = true;
+    section->recommends = section->has_all_times = section->has_users_names = true;
     json_t *names = json_array();
     for (int number = 0; number < be_alternative_count(study); number++)
         json_array_append_new(names, be_json_text(be_alternative_name(study, number).text));

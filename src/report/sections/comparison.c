@@ -75,7 +75,7 @@ static void tabulate_costs(const be_contrast *contrast, be_section *section) {
     json_decref(changes);
 }
 
-static void tabulate_differences(const be_comparison *all, be_section *section) {
+void be_tabulate_differences(const be_comparison *all, be_section *section) {
     const size_t count = BE_MIN(all->side_count, BE_MAX_SIDES);
     json_t *differences = be_side_differences(all->sides, count), *difference, *value;
     be_path row = {""};
@@ -99,8 +99,9 @@ static void tabulate_differences(const be_comparison *all, be_section *section) 
 
 static be_text summary(const be_contrast *contrast) {
     if (contrast->judged == 0)
-        return be_textf("%s", contrast->count ? "every row was disturbed"
-                                              : "they have no measurement in common");
+        return be_textf("%s", contrast->count
+                                  ? "every row was disturbed; --allow-noise judges them anyway"
+                                  : "they have no measurement in common");
     const be_change *most = NULL;
     for (const be_change *change = contrast->changes; change < contrast->changes + contrast->count;
          change++)
@@ -181,7 +182,7 @@ size_t be_present_comparison(const be_comparison *all, be_section *section) {
     if (all->by_groups)
         be_tabulate_roster(all, section);
     if (be_sides_shown(all))
-        tabulate_differences(all, section);
+        be_tabulate_differences(all, section);
     else
         be_headline(section, "%zu runs on %zu kinds of hardware", all->run_count, all->group_count);
     for (const be_contrast *contrast = all->contrasts; contrast < end; contrast++) {
@@ -194,9 +195,13 @@ size_t be_present_comparison(const be_comparison *all, be_section *section) {
     for (size_t i = 0; all->run_count >= BE_LEAST_GROUP && i < all->group_count; i++)
         if (be_sides_shown(all) || all->groups[i].outlier_count)
             present_group(&all->groups[i], section);
-    for (size_t i = 0; i < all->run_count; i++)
+    for (size_t i = 0; i < all->run_count; i++) {
         if (!all->runs[i].complete)
             be_headline(section, "%s is incomplete", all->runs[i].name.text);
+        if (all->standings[i].copy_of)
+            be_headline(section, "%s holds a copy of a run in %s: the times are the very same",
+                        all->runs[i].name.text, all->standings[i].copy_of->name.text);
+    }
     const size_t brief = json_array_size(section->tables);
     for (const be_contrast *contrast = all->contrasts; contrast < end; contrast++)
         tabulate_changes(contrast, false, section);

@@ -84,6 +84,7 @@ be_status be_write_roster(const be_comparison *all, const char *folder, be_error
     fputs("run,host,hardware,outlier", file.stream);
     for (be_aspect aspect = 0; aspect < BE_ASPECTS; aspect++)
         fprintf(file.stream, ",%s", aspects[aspect].column);
+    fputs(",copy_of", file.stream);
     EACH_RUN(run, group, all) {
         const char *const cells[] = {(*run)->name.text, host_of(*run), group->hardware.text,
                                      oddity(all, group, *run)};
@@ -95,6 +96,9 @@ be_status be_write_roster(const be_comparison *all, const char *folder, be_error
             const double ratio = standing_of(all, *run)->ratios[aspect];
             fprintf(file.stream, ratio > 0 ? ",%.4g" : ",", ratio);
         }
+        const be_digest *original = standing_of(all, *run)->copy_of;
+        fputc(',', file.stream);
+        be_write_csv_text(file.stream, original ? original->name.text : "");
     }
     fputc('\n', file.stream);
     return be_draft_publish(&file, error);

@@ -18,15 +18,16 @@ static json_t *table_by_machine(const be_machines *all, be_section *section, con
 /* The finding, which the table and the sentences only word. */
 static json_t *contest_of(const be_machines *all, const be_match *match) {
     double lead, serial_lead;
-    const size_t fastest = be_fastest_machine(match->best, all->count, &lead),
-                 serial = be_fastest_machine(match->serial, all->count, &serial_lead);
+    const size_t fastest = be_fastest_machine(match, match->best, &lead),
+                 serial = be_fastest_machine(match, match->serial, &serial_lead);
     json_t *each = json_array();
     for (size_t i = 0; i < all->count; i++)
         json_array_append_new(
-            each, match->best[i]
-                      ? json_pack("{so sf}", "label", be_json_text(match->best[i]->label),
-                                  "time_ns", be_samples_cycle(&match->best[i]->samples).median)
-                      : json_null());
+            each,
+            match->best[i]
+                ? json_pack("{so sf}", "label", be_json_text(match->best[i]->label), "time_ns",
+                            be_match_time(match->studies[i], match->best[i]).median)
+                : json_null());
     return json_pack("{so so so so so sf so sf}", "experiment", be_json_text(match->name), "title",
                      be_json_text(match->title.text), "size", be_json_size(match->size), "best",
                      each, "fastest", lead > 1 ? json_integer((json_int_t)fastest) : json_null(),
@@ -42,7 +43,7 @@ static bool is_led_by(const json_t *contest, const char *key, size_t side) {
 
 static void say_who_leads(const be_machines *all, const json_t *contests, size_t side,
                           be_section *section) {
-    static const char *const kinds[][3] = {{"fastest", "lead", "at its best"},
+    static const char *const kinds[][3] = {{"fastest", "lead", "on large jobs"},
                                            {"fastest_serial", "serial_lead", "on one core"}};
     for (size_t kind = 0; kind < BE_COUNT(kinds); kind++) {
         be_path list = {""};
@@ -53,19 +54,21 @@ static void say_who_leads(const be_machines *all, const json_t *contests, size_t
                                 be_json_string_at(contest, "title"),
                                 be_format_number(be_json_number_at(contest, kinds[kind][1])).text);
         }
-        if (*list.text || kind == 0)
-            be_headline(section, "%s, %s is %s%s", kinds[kind][2], be_machine_name(all, side).text,
-                        *list.text ? "the fastest at " : "clearly the fastest at nothing",
-                        list.text);
+        if (*list.text)
+            be_headline(section, "%s, %s is the fastest at %s", kinds[kind][2],
+                        be_machine_name(all, side).text, list.text);
     }
 }
 
 static void present_contests(const be_machines *all, be_section *section, json_t *contests) {
+    bool rough = false;
     json_t *rows = NULL;
     be_match match;
     for (size_t index = 0; be_match_at(all, index, &match); index++) {
         if (!match.size || !be_has_work(&match))
             continue;
+        for (size_t i = 0; i < all->count; i++)
+            rough |= match.best[i] && be_is_withheld(match.studies[i], match.best[i]);
         json_t *contest = contest_of(all, &match), *best;
         be_path row =
             be_pathf("%s at %s", match.title.text, be_format_count((double)match.size).text);
@@ -88,12 +91,18 @@ static void present_contests(const be_machines *all, be_section *section, json_t
                lead > 1 ? be_textf("%c, %s×", 'A' + (int)be_json_number_at(contest, "fastest"),
                                    be_format_number(lead).text)
                               .text
-               : lead ? "a tie"
+               : lead ? "not clearly"
                       : "–");
         json_array_append_new(contests, contest);
     }
     for (size_t side = 0; rows && side < all->count; side++)
         say_who_leads(all, contests, side, section);
+    if (rows && !json_array_size(section->headlines))
+        be_headline(section, "no machine is clearly faster at any workload that they share");
+    if (rough)
+        be_headline(
+            section,
+            "this is rough, since some of these times were measured on a disturbed machine");
 }
 
 static void present_break_evens(const be_machines *all, be_section *section, json_t *list) {
@@ -146,7 +155,9 @@ static void present_overheads(const be_machines *all, be_section *section) {
     for (size_t i = 0; i < all->count; i++) {
         const be_study *study = be_results_find(&all->results[i], "overheads");
         for (size_t at = 0; study && at < study->count; at++)
-            json_object_set_new(labels, study->measurements[at].label, json_null());
+            if (!be_config_is(&study->measurements[at].config, &be_executor_serial) ||
+                !study->measurements[at].size)
+                json_object_set_new(labels, study->measurements[at].label, json_null());
     }
     be_rows chart = {.x = {.label = "time; left is faster", .unit = BE_UNIT_NS}};
     be_text names[BE_MAX_SIDES];

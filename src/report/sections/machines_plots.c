@@ -33,11 +33,11 @@ void be_plot_leads(const be_machines *all, be_section *section) {
         be_rows_add(&chart,
                     (be_chart_row){.label = be_textf("%s at %s", match.title.text,
                                                      be_format_count((double)match.size).text)});
-        const double first_ns = be_samples_cycle(&match.best[0]->samples).median;
+        const double first_ns = be_match_time(match.studies[0], match.best[0]).median;
         for (size_t i = 0; i < all->count; i++) {
             if (!match.best[i])
                 continue;
-            const be_interval time = be_samples_cycle(&match.best[i]->samples);
+            const be_interval time = be_match_time(match.studies[i], match.best[i]);
             be_rows_dot(
                 &chart, chart.kinds[i], chart.colours[i],
                 (be_interval){first_ns / time.median, first_ns / time.high, first_ns / time.low});
@@ -76,13 +76,18 @@ void be_plot_match(const be_machines *all, const be_match *match, const be_break
                           .y = {.label = "speed-up over its own serial code; higher is faster",
                                 .unit = BE_UNIT_TIMES},
                           .level = 1};
-    for (size_t i = 0; be_has_work(match) && i < all->count; i++) {
+    size_t sides = 0;
+    for (size_t i = 0; i < all->count; i++)
+        sides += match->studies[i] != NULL;
+    for (size_t i = 0; sides > 1 && be_has_work(match) && i < all->count; i++) {
         const be_study *study = match->studies[i];
         for (size_t at = 0; study && at < study->count; at++) {
             const be_measurement *m = &study->measurements[at];
-            if (m == be_best_at(study, m->size))
+            const be_measurement *best =
+                m->number == 0 && be_on_curve(m) ? be_best_at(study, m->size) : NULL;
+            if (best)
                 be_lines_add(&times, be_machine_name(all, i).text, be_nth_colour((int)i),
-                             (double)m->size, be_samples_cycle(&m->samples));
+                             (double)m->size, be_match_time(study, best));
         }
         /* A pool and the GPU stand for their kinds, which keeps the curves few enough to read. */
         for (const be_crossing *c = answers[i].crossings; c < answers[i].crossings + BE_FAMILIES;

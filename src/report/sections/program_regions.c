@@ -142,7 +142,8 @@ static be_text advice_cell(const verdict *v) {
                         be_format_ns(v->gain_ns).text);
     return be_textf("%s", be_json_number_at(v->region, "own_threads") > 0
                               ? "it sets its own threads"
-                              : "leave it");
+                          : v->best_threads < v->threads ? "too little to gain"
+                                                         : "leave it");
 }
 
 static be_path whole_place(const json_t *region) {
@@ -160,9 +161,9 @@ static void present(be_section *section, const verdict *all, size_t count) {
             .text,
         "region\tcalls\ttime\tforking\ton 1 thread\tbest threads\tadvice, with an estimate");
     be_rows chart = {.x = {.label = "speed-up over one thread", .unit = BE_UNIT_TIMES},
-                     .note_heading = "time",
+
                      .level = 1,
-                     .kinds = {"slower than serial", "the others"},
+                     .kinds = {"worth an edit", "the others"},
                      .colours = {BE_ROSE, BE_INDIGO}};
     double gain_ns = 0;
     for (const verdict *v = all; v < all + count; v++) {
@@ -181,18 +182,21 @@ static void present(be_section *section, const verdict *all, size_t count) {
                        v->slower ? " is slower than serial" : "", v->clause.text,
                        be_format_ns(v->gain_ns).text);
         if (v->serial_ns > 0 && v->ns > 0)
-            be_rows_add(&chart, (be_chart_row){.label = be_place_in_function(v->region),
-                                               .note = be_format_ns(v->ns),
-                                               .colour = v->slower ? BE_ROSE : BE_INDIGO,
-                                               .value = be_exactly(v->serial_ns / v->ns)});
+            be_rows_add(&chart,
+                        (be_chart_row){.label = be_place_in_function(v->region),
+                                       .note = be_textf("%s×, in %s",
+                                                        be_format_number(v->serial_ns / v->ns).text,
+                                                        be_format_ns(v->ns).text),
+                                       .colour = v->gain_ns > 0 ? BE_ROSE : BE_INDIGO,
+                                       .value = be_exactly(v->serial_ns / v->ns)});
     }
     if (gain_ns > 0)
-        be_headline(
-            section,
-            "together an estimated %s a run on %u threads. First check each region for per-thread "
-            "data that is sized or summed by omp_get_max_threads(): a smaller team can "
-            "then give wrong answers",
-            be_format_ns(gain_ns).text, all->threads);
+        be_headline(section,
+                    "the edits of regions together save an estimated %s a run on %u threads. First "
+                    "check each region for per-thread "
+                    "data that is sized or summed by omp_get_max_threads(): a smaller team can "
+                    "then give wrong answers",
+                    be_format_ns(gain_ns).text, all->threads);
     be_rows_draw(&chart, section, "regions",
                  be_textf("Each region on %u threads against one", all->threads).text);
 }

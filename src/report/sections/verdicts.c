@@ -35,12 +35,13 @@ static be_text unclear_text(const be_crossing *crossing) {
         return be_textf("%s–%s, unconfirmed", count_text(crossing->low).text,
                         count_text(crossing->high).text);
     if (crossing->low)
-        return be_textf("not up to %s, %s above", count_text(crossing->low).text,
+        return be_textf("%s above %s",
                         crossing->disturbed_above && crossing->low == crossing->largest.size
                             ? "disturbed"
-                            : "unclear");
+                            : "unclear",
+                        count_text(crossing->low).text);
     if (crossing->high)
-        return be_textf("from %s, unclear below", count_text(crossing->high).text);
+        return be_textf("unclear below %s", count_text(crossing->high).text);
     return be_textf("unclear");
 }
 
@@ -120,9 +121,8 @@ static void tabulate(const be_judgements *judgements, be_section *section) {
         be_textf("From how many %s each beats serial code, with 95%% intervals",
                  section->study->items)
             .text,
-        fresh.count
-            ? "\ton fresh data\tspeed-up\ton warm data\tspeed-up\twarm calls that repay its start"
-            : "\tbreak-even\tspeed-up\tcalls that repay its start");
+        fresh.count ? "\ton fresh data\tspeed-up\ton warm data\tspeed-up\twarm calls to repay"
+                    : "\tbreak-even\tspeed-up\tcalls to repay");
     for (const be_judgement *judged = judgements->at; judged < judgements->at + judgements->count;
          judged++)
         be_row(rows, "%s%s\t%s%s\t%s", judged->crossing.largest.challenger->label,

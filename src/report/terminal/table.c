@@ -4,6 +4,8 @@
 
 #include "base/visible.h"
 
+#include <ctype.h>
+
 enum { MOST_COLUMNS = 16, MOST_WIDTH = 100, GAP = 2 };
 
 typedef struct cells {
@@ -20,11 +22,23 @@ static void split(const json_t *row, cells *all) {
     }
 }
 
+/* A number and its unit, as in "38 ms", count as one word. */
+static size_t word_length(const char *text) {
+    const size_t length = strcspn(text, " ");
+    if (!length || !text[length] || !isdigit((unsigned char)text[length - 1]))
+        return length;
+    const be_text next =
+        be_textf(" %.*s ", (int)strcspn(text + length + 1, " ,:;)\xe2"), text + length + 1);
+    return strstr(" ns µs ms s min KiB MiB GiB ", next.text)
+               ? length + 1 + word_length(text + length + 1)
+               : length;
+}
+
 /* Takes as many words off the cell as fit the width, and at least one. */
 static be_text take_line(char *cell, size_t width) {
-    size_t end = strcspn(cell, " ");
+    size_t end = word_length(cell);
     for (size_t next = end; cell[next]; end = next) {
-        next += 1 + strcspn(cell + next + 1, " ");
+        next += 1 + word_length(cell + next + 1);
         if (be_text_width(be_textf("%.*s", (int)next, cell).text) > width)
             break;
     }

@@ -34,7 +34,7 @@ static size_t brief_tables(const be_section *section, bool alone) {
 
 void be_print_summary(FILE *out, const be_report *report, bool one_study, bool with_remarks) {
     const size_t count = report->results->count;
-    const bool alone = one_study && count == 1;
+    const bool alone = count == 1 && (one_study || report->answered);
     for (size_t i = 0; i < count; i++)
         be_print_tables(out, &report->sections[i], brief_tables(&report->sections[i], alone));
     for (const be_section *section = report->sections; section < report->sections + count;

@@ -132,7 +132,7 @@ be_status be_explorer_open(be_explorer **opened, be_bench *bench, const be_probl
     BE_TRY(list_sizes(explorer, sizes, error));
     if (explorer->search.sizes.count)
         BE_TRY(be_configs_admit(bench, problem, configs, error));
-    BE_TRY(be_time_first_calls(bench, configs, error));
+    BE_TRY(be_time_first_calls(bench, configs->at, configs->count, error));
     for (size_t i = 0; i < configs->count; i++) {
         explorer->configs[i] = configs->at[i];
         explorer->candidates[i] = candidate_for(&configs->at[i], 0);

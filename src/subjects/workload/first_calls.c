@@ -4,6 +4,7 @@
 #include "base/median.h"
 #include "harness/process/child.h"
 #include "kernels/workloads.h"
+#include "stats/pairs.h"
 #include "subjects/workload/drive.h"
 
 enum { ITEMS = 1000, MOST_ROUNDS = 5 };
@@ -41,7 +42,8 @@ static be_status in_new_process(void *context, void *excess_ns, be_error *error)
 }
 
 /* One that fails here fails in its race too, which says why. */
-be_status be_time_first_calls(be_bench *bench, const be_configs *configs, be_error *error) {
+be_status be_time_first_calls(be_bench *bench, const be_config *configs, size_t count,
+                              be_error *error) {
     if (json_object_get(be_journal_study(bench->journal)->facts, fact))
         return BE_OK;
     const int64_t start_ns = be_now_ns();
@@ -51,22 +53,21 @@ be_status be_time_first_calls(be_bench *bench, const be_configs *configs, be_err
     size_t counts[BE_MAX_CONFIGS] = {0};
     for (int round = 0; round < MOST_ROUNDS && (!round || be_since_ns(start_ns) < allowed_ns);
          round++) {
-        for (size_t i = 0; i < configs->count; i++) {
-            const be_config *config = &configs->at[i];
+        for (size_t i = 0; i < count; i++) {
+            const be_config *config = &configs[i];
             be_child child = {.body = in_new_process,
                               .context = &(trial){bench->rig, config},
                               .reply = &ns[i][counts[i]],
                               .reply_bytes = sizeof **ns,
                               .timeout_ns = timeout_ns};
-            if (!configs->out[i] && be_config_is_cpu(config) &&
-                be_config_has(config, BE_TAKES_THREADS))
+            if (be_config_is_cpu(config) && be_config_has(config, BE_TAKES_THREADS))
                 counts[i] += be_child_run(&child, &(be_error){""}) == BE_OK;
         }
     }
     json_t *costs = json_object();
-    for (size_t i = 0; i < configs->count; i++)
+    for (size_t i = 0; i < count; i++)
         if (counts[i])
-            json_object_set_new(costs, key_of(&configs->at[i]).text,
+            json_object_set_new(costs, key_of(&configs[i]).text,
                                 json_real(be_middle(ns[i], counts[i])));
     return be_bench_facts(bench, json_pack("{so}", fact, costs), error);
 }

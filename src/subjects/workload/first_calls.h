@@ -3,11 +3,12 @@
 #ifndef BE_SUBJECTS_WORKLOAD_FIRST_CALLS_H
 #define BE_SUBJECTS_WORKLOAD_FIRST_CALLS_H
 
-#include "subjects/workload/race.h"
+#include "harness/bench.h"
 
 /* Records that among the study's facts, for each config on the CPU, unless it is there. This
  * process must not have run any of them. */
-be_status be_time_first_calls(be_bench *bench, const be_configs *configs, be_error *error);
+be_status be_time_first_calls(be_bench *bench, const be_config *configs, size_t count,
+                              be_error *error);
 
 /* Puts it among the measurement's one-off costs, if the study has it. */
 void be_add_first_call(const be_study *study, be_measurement *m);
