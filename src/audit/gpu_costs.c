@@ -153,9 +153,11 @@ static be_cost start_cost(const be_evidence *evidence, const be_process_sums *su
         const be_probe_process *process = be_process_of(trace, site);
         if (site->process != counted) {
             cost.calls++;
+            /* The driver loads the probe within cuInit, so the first call that is seen follows it.
+             */
             cost.ns += BE_SUMS_OF(sums, site)->exit_ns +
                        fmin(evidence->prices.driver_ns,
-                            be_trace_ns(trace, process->begin, process->cuda_begin));
+                            be_trace_ns(trace, process->begin + process->own_ticks, site->first));
         }
         counted = site->process;
     }

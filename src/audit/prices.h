@@ -12,7 +12,7 @@ typedef struct be_prices {
     double region_ns; /* an empty OpenMP region, like the program's longest */
     double fault_ns,
         fault_bytes;         /* one page fault in a block like the program's, and its release */
-    double driver_ns;        /* starting CUDA's driver, which comes before the probe can look */
+    double driver_ns;        /* cuInit, which the probe cannot time */
     double exit_ns;          /* ending a process that has a context */
     double copy_ns_per_byte; /* to the GPU from page-locked memory */
     double pin_ns_per_byte;

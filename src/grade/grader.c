@@ -109,52 +109,45 @@ static be_status run_checker(attempt *a, const char *program, be_check check, be
                                                     : BE_FAILED;
 }
 
-/* The duel's measurements do not outlive this. */
-static be_status time_against_ours(attempt *a, const be_criterion *criterion, be_duel *duel,
-                                   be_error *error) {
+/* Leaves the duel as it is if the size was not reached. Its measurements do not outlive this. */
+static be_status race(attempt *a, const be_criterion *criterion, const char *smaller_sizes,
+                      const char *out, be_duel *duel, be_error *error) {
     const be_grader *grader = a->grader;
     const bool uneven = criterion->stage == BE_POOL_STAGES - 1;
     const be_path self = be_pathf("/proc/%d/exe", (int)getpid());
-    BE_TRY(
-        compile(a, a->source.text, "yours.so", (const char *[]){"-shared", "-fPIC", NULL}, error));
-    BE_TRY(run(a,
-               (const char *[]){
-                   self.text,
-                   "between",
-                   "--sizes",
-                   be_textf("10,100,1k,10k,100k,%llu", (unsigned long long)criterion->size).text,
-                   "--budget",
-                   be_textf("%.0fms", grader->budget_ns / 1e6).text,
-                   "--cache",
-                   "warm",
-                   "--timeout",
-                   "10s",
-                   "--out",
-                   a->base.text,
-                   "--",
-                   self.text,
-                   BE_RACE_COMMAND,
-                   tool(grader, "yours.so").text,
-                   tool(grader, uneven ? "dynamic.so" : "static.so").text,
-                   be_textf("%u", grader->threads).text,
-                   uneven ? "uneven" : "even",
-                   NULL},
-               error));
+    const be_text sizes = be_textf("%s%llu", smaller_sizes, (unsigned long long)criterion->size),
+                  budget = be_textf("%.0fms", grader->budget_ns / 1e6);
+    // clang-format off
+    BE_TRY(run(a, (const char *[]){
+        self.text, "between", "--sizes", sizes.text, "--budget", budget.text, "--cache", "warm",
+        "--timeout", "10s", "--out", out, "--",
+        self.text, BE_RACE_COMMAND, tool(grader, "yours.so").text,
+        tool(grader, uneven ? "dynamic.so" : "static.so").text,
+        be_textf("%u", grader->threads).text, uneven ? "uneven" : "even", NULL}, error));
+    // clang-format on
     be_results results;
-    be_status status = be_results_load(&results, a->base.text, error);
-    const bool loaded = status == BE_OK && results.count;
-    const be_measurement *yours = loaded ? be_measured_at(results.studies, BE_RACE_YOURS,
-                                                          criterion->size)
-                                         : NULL,
-                         *ours = loaded ? be_measured_at(results.studies, BE_RACE_REFERENCE,
-                                                         criterion->size)
-                                        : NULL;
-    if (yours && ours)
-        *duel = be_duel_of(ours, yours);
-    else if (status == BE_OK)
-        status = BE_FAIL(error, BE_FAILED, "it was too slow to be timed at that size");
+    const be_status status = be_results_load(&results, out, error);
+    if (status == BE_OK && results.count) {
+        const be_study *study = results.studies;
+        const be_measurement *yours = be_measured_at(study, BE_RACE_YOURS, criterion->size),
+                             *ours = be_measured_at(study, BE_RACE_REFERENCE, criterion->size);
+        *duel = yours && ours ? be_duel_of(ours, yours) : *duel;
+    }
     be_results_free(&results);
     return status;
+}
+
+/* On a busy machine, the budget can run out before the size that gives the points. */
+static be_status time_against_ours(attempt *a, const be_criterion *criterion, be_duel *duel,
+                                   be_error *error) {
+    BE_TRY(
+        compile(a, a->source.text, "yours.so", (const char *[]){"-shared", "-fPIC", NULL}, error));
+    BE_TRY(race(a, criterion, "10,100,1k,10k,100k,", a->base.text, duel, error));
+    if (!(duel->ratio.median > 0))
+        BE_TRY(race(a, criterion, "", tool(a->grader, "race").text, duel, error));
+    return duel->ratio.median > 0
+               ? BE_OK
+               : BE_FAIL(error, BE_FAILED, "it was too slow to be timed at that size");
 }
 
 static be_status judge(attempt *a, const be_criterion *criterion, be_mark_given *mark,

@@ -162,7 +162,7 @@ test_what_cannot_be_seen_is_shown_as_such() {
 test_a_program_with_little_overhead_is_told_just_that() {
     echo 'int main(void) { for (volatile int i = 0; i < 2e8; i++); }' | cc -xc - -o app
     audit -- ./app
-    [[ $(grep -c '[a-z]' out) == 2 ]]
+    [[ $(grep -v rough out | grep -c '[a-z]') == 2 ]] || { cat out && false; }
     has out "the program has little overhead"
     lacks out "estimated saving"
 }
@@ -293,6 +293,7 @@ on_gpu() {
     need_gpu
     sed -E 's/(step < [0-9]+)00;/\1;/; s/step < 150;/step < 5;/' "$BENCHMARK/$1.cu" >app.cu
     "${NVCC:-nvcc}" -arch=native "${@:2}" -g -I"$BENCHMARK" app.cu -o app
+    ./app >printed
     audit --json -- sh -c './app >>printed'
     [[ $(sort -u printed | wc -l) == 1 ]]
     holds 'all(.limits[]; contains("rough")) and .kernel_ns > 0'

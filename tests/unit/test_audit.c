@@ -82,6 +82,7 @@ static void add_span(made_up *m, be_probe_site *site, be_activity kind, uint64_t
                         kind,
                         kind < BE_GPU_KERNEL ? 101 : 7};
     if (kind < BE_COST_KINDS) {
+        site->first = site->ticks ? site->first : START + begin;
         site->ticks += length;
         site->longest = BE_MAX(site->longest, length);
     }
@@ -264,7 +265,7 @@ static void a_process_that_execs_or_is_killed_is_explained_as_far_as_it_was_seen
 }
 
 static void use_cuda(made_up *m) {
-    m->table->processes->cuda_begin = START + 120000;
+    m->table->processes->cuda_begin = START + 2000;
     m->table->processes->cuda_end = m->table->processes->end = START + 900000;
 }
 

@@ -141,8 +141,10 @@ static bool say_unexplained(be_section *section, const json_t *audit, double cos
     const double wall_ns = be_json_number_at(audit, "wall_ns"),
                  ns = be_json_number_at(audit, "unexplained_ns"),
                  system = be_json_number_at(audit, "system_share");
+    /* CUDA's driver may wait for kernels in system calls. */
+    const double explained = (costs_ns + be_json_number_at(audit, "kernel_ns")) / wall_ns;
     const bool asleep = ns > unexplained_share * wall_ns + loading_ns,
-               in_system = wall_ns > 10 * loading_ns && system - costs_ns / wall_ns > system_share;
+               in_system = wall_ns > 10 * loading_ns && system - explained > system_share;
     if (asleep)
         be_headline(
             section,
