@@ -14,6 +14,30 @@ static void tabulate(be_section *section, const be_timing *timings, size_t count
                be_format_time(t->measured->time).text, t->measured == best ? "← use this" : "");
 }
 
+static void advise(be_section *section, const be_measurement *whole, const be_measurement *best) {
+    const char *kind = be_memory_names[be_memory_of(&whole->config)];
+    section->withheld |= be_is_withheld(section->study, whole);
+    if (best == whole) {
+        be_headline(section,
+                    "on %s data in %s memory, no cut into chunks clearly beats one piece (%s)",
+                    be_case_of(whole), kind, be_format_ns(whole->time.median).text);
+        return;
+    }
+    be_headline(section,
+                "on %s data in %s memory, use %u stream%s and chunks of %s items: %s, %s× as fast "
+                "as one piece",
+                be_case_of(best), kind, best->config.streams, best->config.streams == 1 ? "" : "s",
+                be_format_count((double)best->config.chunk).text,
+                be_format_ns(best->time.median).text,
+                be_format_number(1 / be_duel_of(whole, best).ratio.median).text);
+    be_give_command(section,
+                    be_run_command(be_textf("polynomial --param degree=%.0f",
+                                            be_json_number_at(section->study->facts, "degree"))
+                                       .text,
+                                   best)
+                        .text);
+}
+
 static void present_memory(be_section *section, be_memory memory) {
     be_lines chart = {
         .x = {.label = "streams", .scale = BE_SCALE_DOUBLING},
@@ -55,26 +79,7 @@ static void present_memory(be_section *section, be_memory memory) {
                            be_format_count((double)whole->size).text)
                       .text);
     tabulate(section, timings, count, best);
-    section->withheld |= be_is_withheld(section->study, whole);
-    if (!gains) {
-        be_headline(section,
-                    "on %s data in %s memory, no cut into chunks clearly beats one piece (%s)",
-                    be_case_of(whole), kind, be_format_ns(whole->time.median).text);
-        return;
-    }
-    be_headline(section,
-                "on %s data in %s memory, use %u stream%s and chunks of %s items: %s, %s× as fast "
-                "as one piece",
-                be_case_of(best), kind, best->config.streams, best->config.streams == 1 ? "" : "s",
-                be_format_count((double)best->config.chunk).text,
-                be_format_ns(best->time.median).text,
-                be_format_number(1 / be_duel_of(whole, best).ratio.median).text);
-    be_give_command(section,
-                    be_run_command(be_textf("polynomial --param degree=%.0f",
-                                            be_json_number_at(section->study->facts, "degree"))
-                                       .text,
-                                   best)
-                        .text);
+    advise(section, whole, best);
 }
 
 void be_present_streams(be_section *section) {

@@ -22,16 +22,18 @@ static void split(const json_t *row, cells *all) {
     }
 }
 
+static bool starts_with_unit(const char *text) {
+    return strstr(" ns µs ms s min KiB MiB GiB ",
+                  be_textf(" %.*s ", (int)strcspn(text, " ,:;)\xe2"), text).text);
+}
+
 /* A number and its unit, as in "38 ms", count as one word. */
 static size_t word_length(const char *text) {
-    const size_t length = strcspn(text, " ");
-    if (!length || !text[length] || !isdigit((unsigned char)text[length - 1]))
-        return length;
-    const be_text next =
-        be_textf(" %.*s ", (int)strcspn(text + length + 1, " ,:;)\xe2"), text + length + 1);
-    return strstr(" ns µs ms s min KiB MiB GiB ", next.text)
-               ? length + 1 + word_length(text + length + 1)
-               : length;
+    size_t length = strcspn(text, " ");
+    while (length && text[length] && isdigit((unsigned char)text[length - 1]) &&
+           starts_with_unit(text + length + 1))
+        length += 1 + strcspn(text + length + 1, " ");
+    return length;
 }
 
 /* Takes as many words off the cell as fit the width, and at least one. */
