@@ -77,6 +77,7 @@ transfer:
 	+@$(AGAIN) all transfer-programs
 	experiments/benchmarks/transfer/run $(BUILD) $(ARGS)
 	experiments/benchmarks/transfer/loop $(BUILD) $(ARGS)
+	experiments/benchmarks/transfer/cycle $(BUILD)
 
 search-benchmark:
 	@scripts/install-packages build test

@@ -15,7 +15,7 @@ check-layers:
 	mk/check-layers
 
 check-scripts:
-	shellcheck -x .ci/* mk/check-layers mk/cuda-arch scripts/* docs/examples/*.sh experiments/benchmarks/*/run experiments/benchmarks/transfer/loop tests/run tests/slurm/cluster tests/*/*.sh
+	shellcheck -x .ci/* mk/check-layers mk/cuda-arch scripts/* docs/examples/*.sh experiments/benchmarks/*/run experiments/benchmarks/transfer/loop experiments/benchmarks/transfer/cycle tests/run tests/slurm/cluster tests/*/*.sh
 
 NODE_MODULES := tests/browser/node_modules
 

@@ -34,6 +34,7 @@ typedef struct be_contest {
     bool as_a_program;
     unsigned turn_calls;
     bool irregular;     /* the gaps vary at random */
+    bool sleeps;        /* the caller does, in the gaps. Otherwise it computes */
     unsigned busy_cpu;  /* 1 + the place of the CPU that another process keeps busy; 0: none */
     double idle_target; /* the most of a gap that our workers may spin through; 0: any */
 

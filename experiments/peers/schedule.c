@@ -43,18 +43,28 @@ static void enter_serial(be_contest *c) {
     be_contest_enter(c, serial);
 }
 
+/* Workers spin through the gaps of a caller that computes, unless the job is short beside them. */
+static be_status plan_pause(const planner *p, double job_ns, double gap_ns, bool sleeps,
+                            be_error *error) {
+    be_contest *c;
+    BE_TRY(add(p, be_textf("job at %sgaps of %s", sleeps ? "idle " : "", be_format_ns(gap_ns).text),
+               BE_EVEN, job_ns, &c, error));
+    c->gap_ns = (int64_t)gap_ns, c->sleeps = sleeps;
+    c->turn_calls = gap_ns > 1e6 ? 3 : gap_ns + job_ns > 1e6 ? 7 : 25;
+    c->idle_target = gap_ns >= 1e6 && (sleeps || job_ns < 1e5) ? 0.5 : 0;
+    enter_serial(c);
+    enter_peers(c, p->threads, 1 / 1.2);
+    return BE_OK;
+}
+
 static be_status plan_pauses(const planner *p, be_error *error) {
     static const double jobs_ns[] = {3e3, 30e3, 300e3, 3e6}, gaps_ns[] = {1e5, 1e6, 1e7};
     for (size_t job = 0; job < BE_COUNT(jobs_ns); job++) {
         be_contest *c;
         for (size_t gap = 0; gap < BE_COUNT(gaps_ns); gap++) {
-            BE_TRY(add(p, be_textf("job at gaps of %s", be_format_ns(gaps_ns[gap]).text), BE_EVEN,
-                       jobs_ns[job], &c, error));
-            c->gap_ns = (int64_t)gaps_ns[gap];
-            c->turn_calls = gaps_ns[gap] > 1e6 ? 3 : gaps_ns[gap] + jobs_ns[job] > 1e6 ? 7 : 25;
-            c->idle_target = gaps_ns[gap] >= 1e6 ? 0.5 : 0;
-            enter_serial(c);
-            enter_peers(c, p->threads, 1 / 1.2);
+            BE_TRY(plan_pause(p, jobs_ns[job], gaps_ns[gap], false, error));
+            if (jobs_ns[job] > 1e5 && gaps_ns[gap] >= 1e6)
+                BE_TRY(plan_pause(p, jobs_ns[job], gaps_ns[gap], true, error));
         }
         BE_TRY(add(p, be_textf("job at random gaps"), BE_EVEN, jobs_ns[job], &c, error));
         c->gap_ns = 1000000, c->irregular = true, c->turn_calls = 9;

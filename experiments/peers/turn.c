@@ -22,7 +22,7 @@ typedef struct caller {
 /* Random gaps are from a quarter of the contest's to four times it. */
 static be_status time_call(caller *c, double *elapsed_ns, be_error *error) {
     const double factor = c->contest->irregular ? pow(4, 2 * be_random_unit(&c->gaps) - 1) : 1;
-    be_busy_ns((int64_t)(factor * (double)c->contest->gap_ns));
+    (c->contest->sleeps ? be_sleep_ns : be_busy_ns)((int64_t)(factor * (double)c->contest->gap_ns));
     const int64_t start_ns = be_now_ns();
     const be_status status = c->call(c->context, error);
     *elapsed_ns = be_since_ns(start_ns);

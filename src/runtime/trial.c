@@ -2,25 +2,47 @@
 
 #include "base/median.h"
 
-enum { LEAST_ROUNDS = 3 };
+static const struct {
+    unsigned rounds_to_drop; /* one slow time may be a stall */
+    unsigned rounds_to_win;
+    double dropping_lead, clear_lead;
+    double budget_ns; /* after that, a trial has only its fewest rounds */
+} rule = {.rounds_to_drop = 2,
+          .rounds_to_win = 3,
+          .dropping_lead = 2,
+          .clear_lead = 1.02,
+          .budget_ns = 20e6};
 
-static const double budget_ns = 3e6;
-
-/* A disturbance only ever adds time, and may last for most of a short trial. */
-static double lower_third(double *times_ns, unsigned count) {
-    be_middle(times_ns, count);
-    return times_ns[(count - 1) / 3];
-}
-
-static unsigned fastest(be_trial *trial) {
+/* Options are ranked by the lower third of their times: a disturbance only ever adds time, and may
+ * last for most of a trial. A lead is clear if the leader's upper third lies below the others'
+ * lower third. Returns the leader. */
+static unsigned judge_round(be_trial *trial, unsigned *rivals) {
+    const unsigned low = (trial->rounds - 1) / 3, high = trial->rounds - 1 - low;
     unsigned best = 0;
-    double best_ns = NAN;
+    while (trial->out[best])
+        best++;
+    for (unsigned i = best; i < trial->count; i++) {
+        be_middle(trial->times_ns[i], trial->rounds); /* which sorts them */
+        best = !trial->out[i] && trial->times_ns[i][low] < trial->times_ns[best][low] ? i : best;
+    }
+    const double *leader_ns = trial->times_ns[best];
+    trial->clear = true;
     for (unsigned i = 0; i < trial->count; i++) {
-        const double ns = lower_third(trial->times_ns[i], trial->rounds);
-        if (!trial->out[i] && !(ns >= best_ns))
-            best = i, best_ns = ns;
+        if (i == best || trial->out[i])
+            continue;
+        const double rival_ns = trial->times_ns[i][low];
+        trial->out[i] =
+            trial->rounds >= rule.rounds_to_drop && rival_ns > rule.dropping_lead * leader_ns[high];
+        *rivals += !trial->out[i];
+        trial->clear &= rival_ns > rule.clear_lead * leader_ns[high];
     }
     return best;
+}
+
+static unsigned next_from(const be_trial *trial, unsigned option) {
+    while (option < trial->count && trial->out[option])
+        option++;
+    return option;
 }
 
 bool be_trial_note(be_trial *trial, double elapsed_ns) {
@@ -32,17 +54,15 @@ bool be_trial_note(be_trial *trial, double elapsed_ns) {
     }
     trial->warm = false, trial->warming_ns = 0;
     trial->times_ns[trial->current][trial->rounds] = elapsed_ns;
-    const unsigned before = trial->current;
-    do
-        trial->current = (trial->current + 1) % trial->count;
-    while (trial->out[trial->current]);
-    if (trial->current > before)
+    trial->current = next_from(trial, trial->current + 1);
+    if (trial->current < trial->count)
         return false;
     trial->rounds++;
-    if (trial->current != before &&
-        (trial->rounds < LEAST_ROUNDS ||
-         (trial->rounds < BE_MOST_TRIALS && trial->spent_ns < budget_ns)))
-        return false;
-    trial->current = fastest(trial);
-    return true;
+    unsigned rivals = 0;
+    const unsigned best = judge_round(trial, &rivals);
+    const bool ended =
+        !rivals || trial->rounds == BE_MOST_TRIALS ||
+        (trial->rounds >= rule.rounds_to_win && (trial->clear || trial->spent_ns > rule.budget_ns));
+    trial->current = ended ? best : next_from(trial, 0);
+    return ended;
 }

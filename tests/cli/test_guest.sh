@@ -162,7 +162,8 @@ int main() {
     long within = 0;
     tbb::task_group group;
     group.run_and_wait([&] { group.cancel(), within = count("tbb"); });
-    if (within != 100000 || !counts_in_a_child("tbb")) return 1;
+    if (within != 100000) return 1;
+    for (int child = 0; child < 200; child++) if (count("tbb") != 100000 || !counts_in_a_child("tbb")) return 1;
     before_range = [] { tbb::task::current_context()->cancel_group_execution(); };
     return count("tbb") != -1;
 }

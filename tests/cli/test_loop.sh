@@ -31,7 +31,7 @@ C
     grep -E '^breakeven: naps: 12 calls; break-even between 3 and 200 items, 2 threads at 200; saved about [0-9.]+ m?s ' err
 }
 
-# rows CALLS: rows of one column and of many, in turn. It prints how many wide calls had help, and
+# rows CALLS [MICROSECONDS]: rows of one column and of many, in turn. It prints how many wide calls had help, and
 # then the CPUs of the last helper, and the workers that there can be.
 rows() {
     (($(nproc) > 1)) || skip
@@ -41,15 +41,16 @@ rows() {
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
-static _Atomic int helped, cpus;
+static _Atomic int helped, cpus, row_us = 200;
 static void nap(void *wide, uint64_t begin, uint64_t end, unsigned worker) {
     cpu_set_t mask;
-    if (wide) usleep(200 * (end - begin));
+    if (wide) usleep(row_us * (end - begin));
     if (wide && worker) sched_getaffinity(0, sizeof mask, &mask), cpus = CPU_COUNT(&mask), helped = 1;
 }
 int main(int argc, char **argv) {
     static be_loop loop = BE_LOOP_INIT("rows");
     int count = 0;
+    if (argc > 2) row_us = atoi(argv[2]);
     for (int call = 0; call < atoi(argv[1]); call++, count += helped, helped = 0)
         be_loop_for_work(&loop, 64, call % 2 ? 64 * 4096 : 64, nap, call % 2 ? &loop : NULL);
     printf("%d %d %u\n", count, cpus, be_loop_workers());
@@ -71,19 +72,20 @@ test_work_tells_unlike_calls_apart_and_variables_set_the_threads() {
 test_the_state_is_kept_and_a_bad_file_does_no_harm() {
     rows
     export BREAKEVEN_STATE=state BREAKEVEN_THREADS=2
-    for _ in 1 2 3 4; do ./rows 20 >/dev/null & done
+    for _ in 1 2 3 4; do ./rows 20 10 >/dev/null & done
     wait
-    [[ $(head -1 state) == "breakeven-loop-state 1 2 $(uname -n)" && $(cut -d' ' -f2 state | sort | xargs) == "1 1 2" ]]
-    # It believes a file that says that serial is best for the wide rows.
-    sed -E '2,$s/^([0-9]+) 2 ([0-9]+) .*/\1 1 \2 1000000000 1000000000/' state >serial
-    read -r helped _ < <(cp serial state && ./rows 8)
-    ((helped <= 1))
-    # shellcheck disable=SC2016 # for sed
-    for damage in '1s/$/x/' '1s/ 2 / 3 /' '2,$s/ 1000000000 .*/ 1 1/' '2,$s/ 1 / 99999 /' '2,$s/ 1 [0-9]+/ 2 0/' '2,$s/0 /z/' d; do
+    [[ $(cat state) =~ ^"breakeven-loop-state 1 $(uname -n)"$'\n'[0-9]+" 2 "[0-9]+$ ]]
+    # It starts from a file that says that no call should have threads, and soon tries them anyway.
+    sed -E '2s/[0-9]+$/252/' state >serial
+    read -r helped _ < <(cp serial state && ./rows 6 10)
+    ((helped == 0))
+    read -r helped _ < <(./rows 600 10)
+    ((helped > 0))
+    for damage in '1s/$/x/' '2s/ 2 / 3 /' '2s/^/1/' '2s/$/z/' d; do
         sed -E "$damage" serial >state
-        read -r helped _ < <(./rows 8)
-        ((helped > 1)) || { echo "$damage" && false; }
-        [[ $(head -1 state) == "breakeven-loop-state 1 2 $(uname -n)" ]]
+        read -r helped _ < <(./rows 12 10)
+        ((helped > 0)) || { echo "$damage" && false; }
+        [[ $(head -1 state) == "breakeven-loop-state 1 $(uname -n)" ]]
     done
     for other in 'my thesis' 'breakeven-loop-state 2 2 x'; do
         echo "$other" >state

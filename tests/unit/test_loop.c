@@ -184,12 +184,12 @@ static void a_child_takes_over_a_class_that_was_locked_at_the_fork(void **state)
     if (child == 0) {
         for (int call = 0; call < 3; call++)
             be_loop_for(&loop, 100, be_pool_nothing, NULL);
-        _exit(!be_class_lock(class) || class->learner.threads == 0);
+        _exit(!be_class_lock(class) || class->guarded.count == 0);
     }
     int status;
     waitpid(child, &status, 0);
     assert_int_equal(status, 0);
-    be_class_unlock(class);
+    be_unlock(&class->lock);
     be_loop_end(&loop);
 }
 

@@ -176,6 +176,28 @@ static void one_odd_pause_is_forgiven_and_random_ones_burn_little(void **state) 
     assert_true(spinning_ns < all_ns / 10);
 }
 
+static bool spins_through(int64_t call_ns, int64_t gap_ns, double computing) {
+    be_gap_predictor predictor = {0};
+    int64_t now_ns = MS, cpu_ns = 0;
+    for (int call = 0; call < 3; call++) {
+        be_gap_predictor_note_caller(&predictor, now_ns, cpu_ns);
+        be_gap_predictor_note(&predictor, now_ns, SPIN_NS);
+        predictor.ended_ns = now_ns + call_ns;
+        now_ns += call_ns + gap_ns, cpu_ns += call_ns + (int64_t)(computing * (double)gap_ns);
+    }
+    return predictor.rest.spin_ns > gap_ns;
+}
+
+static void workers_spin_only_while_the_caller_computes_between_calls_that_matter(void **state) {
+    assert_true(spins_through(70 * US, 450 * US, 1));
+    assert_true(spins_through(MS, 10 * MS, 0.9));
+    assert_false(spins_through(70 * US, 450 * US, 0.05));
+    assert_false(spins_through(MS, 10 * MS, 0.5));
+    assert_false(spins_through(MS, 10 * MS, 40)); /* another thread's clock */
+    assert_false(spins_through(3 * US, MS, 1));
+    assert_false(spins_through(50 * MS, 100 * MS, 1));
+}
+
 static int streak_after(int64_t cpu_ns, long waits, long preemptions, int64_t slept_ns) {
     be_cpu_contention contention = {0};
     for (long window = 1; window <= 3; window++) {
@@ -219,6 +241,7 @@ int main(void) {
         cmocka_unit_test(a_plan_gives_the_same_bits_whoever_is_slow),
         cmocka_unit_test(regular_pauses_are_foreseen_and_mostly_slept_through),
         cmocka_unit_test(one_odd_pause_is_forgiven_and_random_ones_burn_little),
+        cmocka_unit_test(workers_spin_only_while_the_caller_computes_between_calls_that_matter),
         cmocka_unit_test(only_another_program_counts_as_contention),
         cmocka_unit_test(a_sleep_that_never_began_excuses_no_stop),
     };

@@ -1,7 +1,9 @@
-/* tbb::parallel_for. oneTBB promises no worker a part, and may run a whole loop on the caller. */
+/* tbb::parallel_for. oneTBB promises no worker a part, and may run a whole loop on the caller.
+ * It is never entered after a fork that has left threads behind, since they may hold its locks. */
 #include "base/clock.h"
 #include "base/file.h"
 #include "runtime/executors/tbb_module.h"
+#include "runtime/forks.h"
 #include "runtime/passes.h"
 
 #include <dlfcn.h>
@@ -51,6 +53,10 @@ static be_status tbb_open(be_plan *plan, be_error *error) {
     if (!self)
         return BE_NO_MEMORY(error);
     BE_TRY(find_module(&self->module, error));
+    if (be_forks_lost_threads()) {
+        plan->runtime = "one thread, since oneTBB cannot be used after this fork";
+        return BE_OK;
+    }
     unsigned threads = plan->config.threads;
     self->arena = self->module->open(&threads);
     self->name = be_textf("oneTBB %s", self->module->version());
@@ -63,8 +69,11 @@ static be_status tbb_open(be_plan *plan, be_error *error) {
 static void tbb_fork_join(const be_plan *plan, unsigned pass, be_pool_fn *fn, void *context) {
     (void)pass;
     team *self = plan->team;
-    self->cancelled = self->cancelled || !self->module->run(self->arena, be_passes_width(plan),
-                                                            plan->config.chunk != 0, fn, context);
+    if (be_forks_lost_threads())
+        be_pool_for(NULL, 0, be_passes_width(plan), 0, fn, context);
+    else if (!self->cancelled)
+        self->cancelled = !self->module->run(self->arena, be_passes_width(plan),
+                                             plan->config.chunk != 0, fn, context);
 }
 
 static be_status tbb_run(be_plan *plan, be_error *error) {
@@ -84,12 +93,13 @@ static void check_in(void *context, uint64_t begin, uint64_t end, unsigned worke
 /* Its workers wake one another, and only while there is work. */
 static void tbb_enter(be_plan *plan) {
     const team *self = plan->team;
-    self->module->run(self->arena, 4 * plan->config.threads, true, check_in, NULL);
+    if (!be_forks_lost_threads())
+        self->module->run(self->arena, 4 * plan->config.threads, true, check_in, NULL);
 }
 
 static void tbb_close(be_plan *plan) {
     team *self = plan->team;
-    if (self && self->arena)
+    if (self && self->arena && !be_forks_lost_threads())
         self->module->close(self->arena);
     free(self);
 }

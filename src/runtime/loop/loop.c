@@ -2,21 +2,20 @@
  * choices are read and written relaxed. */
 #include "base/clock.h"
 #include "base/random.h"
+#include "runtime/loop/policy.h"
 #include "runtime/loop/site.h"
-#include "runtime/loop/state.h"
 #include "runtime/loop/team.h"
 
 #include <math.h>
 
-/* Of the calls that need not all be timed, one in about so many is. */
-enum { SAMPLED = 96 };
+/* Below this level, which is 26 µs, only one call in about so many is timed. */
+enum { ALWAYS_TIMED_LEVEL = 8, SAMPLED = 96 };
 
-/* A first call goes on serially until it can tell its length, and then takes threads if enough is
- * left: more where the pool has yet to be made. */
-static const double telling_ns = 30e3, worth_pool_ns = 200e3, worth_making_ns = 3e6;
+enum { SERIAL_AND_SAMPLED = BE_LEAST_LEVEL << 1 | 1 };
 
-/* An earlier run's choice of serial is not taken up if the work has grown by more. */
-static const double stale_factor = 3;
+/* A first call goes on serially until a step this long shows its pace. Asking for the pool takes
+ * more proof than using it. */
+static const double telling_ns = 2e3, proving_ns = 30e3;
 
 /* While the pool is being made, a call looks for it this often. */
 static const double looking_ns = 100e3;
@@ -34,15 +33,6 @@ typedef struct call {
     uint64_t done; /* by its serial start */
 } call;
 
-static void publish(const call *c) {
-    const be_learner *learner = &c->class->learner;
-    const unsigned choice =
-        learner->threads ? be_learner_threads(learner) << 1 | be_learner_samples(learner) : 0;
-    atomic_ushort *place = &c->site->choices[be_size_class(c->work)];
-    if (atomic_load_explicit(place, memory_order_relaxed) != choice)
-        atomic_store_explicit(place, (unsigned short)choice, memory_order_relaxed);
-}
-
 static void run_rest(void *context, uint64_t begin, uint64_t end, unsigned worker) {
     const call *c = context;
     c->fn(c->context, c->done + begin, c->done + end, worker);
@@ -59,143 +49,138 @@ static double run_step(call *c, uint64_t items) {
 
 /* Steps grow until one is long enough to tell. The very first may have paid for cold code. */
 static double find_item_ns(call *c) {
+    const double enough_ns = be_loop_pool() ? telling_ns : proving_ns;
     double item_ns = 0;
     for (uint64_t step = 1 + c->count / 4096; c->done < c->count;
          step = BE_MIN(4 * step, 1 + c->count / 32)) {
         item_ns = run_step(c, step);
-        if (item_ns * (double)step > (c->done == step ? worth_making_ns : telling_ns))
+        if (item_ns * (double)step > (c->done == step ? BE_POOL_WORTH_NS : enough_ns))
             break;
     }
     return item_ns;
 }
 
-static void run_until_pool_is_made(call *c, double item_ns) {
-    while (c->done < c->count && be_loop_ask_for_pool())
-        item_ns = run_step(c, 1 + (uint64_t)fmin(looking_ns / item_ns, (double)c->count / 8));
-}
+typedef struct timed_call {
+    double elapsed_ns, work_ns;
+    int64_t end_ns;
+    unsigned came;  /* the threads that had a part in it */
+    unsigned calls; /* that it stands for */
+} timed_call;
 
-/* A program may call a huge loop only once, so that call cannot all be a serial trial. */
-static void run_first(call *c, be_lesson before) {
-    const int64_t start_ns = be_now_ns();
-    const double item_ns = find_item_ns(c), left_ns = item_ns * (double)(c->count - c->done);
-    if (left_ns > worth_making_ns)
-        run_until_pool_is_made(c, item_ns);
-    const be_pool_outcome outcome = be_pool_share(left_ns > worth_pool_ns ? be_loop_pool() : NULL,
-                                                  &(be_pool_site){.item_ns = item_ns},
-                                                  be_loop_width(), c->count - c->done, run_rest, c);
-    const double elapsed_ns = be_since_ns(start_ns),
-                 work_ns = outcome.threads ? item_ns * (double)c->count : elapsed_ns;
+/* During a trial the estimates of the calls in it hold still, since they measure its progress. */
+static void note(const call *c, timed_call seen) {
     if (!be_class_lock(c->class))
         return;
-    be_learner_start(&c->class->learner, (unsigned)BE_MIN(be_loop_width(), c->work), c->work,
-                     work_ns);
-    if (before.threads == 1 && work_ns < stale_factor * before.work_ns)
-        be_learner_resume(&c->class->learner, before);
-    c->class->most_came = BE_MAX(c->class->most_came, outcome.threads);
-    c->class->saved_ns += work_ns - elapsed_ns;
-    publish(c);
-    be_class_unlock(c->class);
+    struct be_class_facts *facts = &c->class->guarded;
+    const bool first = !facts->count;
+    facts->count = first ? c->work : facts->count;
+    const double scale = (double)c->work / (double)facts->count,
+                 sample_ns = fmax(1, seen.work_ns / scale);
+    if (first)
+        facts->estimate = be_estimate_from(sample_ns);
+    else if (be_loop_policy().phase != BE_TRYING ||
+             be_level_of(facts->estimate.work_ns) == BE_LEAST_LEVEL)
+        be_estimate_note(&facts->estimate, sample_ns, seen.came > 1);
+    const double work_ns = scale * facts->estimate.work_ns;
+    facts->saved_ns += seen.came > 1 ? seen.calls * (work_ns - seen.elapsed_ns) : 0;
+    facts->most_came = BE_MAX(facts->most_came, seen.came);
+    const unsigned level = be_level_of(facts->estimate.work_ns),
+                   choice =
+                       level << 1 | (level < ALWAYS_TIMED_LEVEL && facts->estimate.odd_ns == 0);
+    atomic_uchar *place = &c->site->choices[be_size_class(c->work)];
+    if (atomic_load_explicit(place, memory_order_relaxed) != choice)
+        atomic_store_explicit(place, (unsigned char)choice, memory_order_relaxed);
+    be_unlock(&c->class->lock);
+    if (be_band_of(level) > 0)
+        be_policy_see(&c->class->mark, level, work_ns, seen.calls, seen.end_ns);
 }
 
-static void note(const call *c, const be_timed_call *seen) {
-    be_class *class = c->class;
-    if (!be_class_lock(class))
-        return;
-    be_learner *learner = &class->learner;
-    if (c->site->counts && seen->came > 1) {
-        const double scale = (double)c->work / (double)learner->count,
-                     serial_ns =
-                         learner->serial_ns > 0 ? scale * learner->serial_ns : seen->work_ns;
-        class->saved_ns += seen->calls * (serial_ns - (double)(seen->end_ns - seen->start_ns));
-    }
-    class->most_came = BE_MAX(class->most_came, seen->came);
-    /* A quota, or a lack of threads, may have left the pool smaller than the learner took it for.
-     */
-    if (learner->most > be_loop_width())
-        learner->threads = 0;
-    if (learner->threads)
-        be_learner_see(learner, seen);
-    publish(c);
-    be_class_unlock(class);
+/* A program may call a huge loop only once, so such a call takes the pool as soon as it is there.
+ */
+static void run_in_steps(call *c) {
+    const int64_t start_ns = be_now_ns();
+    double item_ns = find_item_ns(c);
+    while (!be_loop_pool() && item_ns * (double)(c->count - c->done) > BE_POOL_WORTH_NS &&
+           be_loop_ask_for_pool())
+        item_ns = run_step(c, 1 + (uint64_t)fmin(looking_ns / item_ns, (double)c->count / 8));
+    const uint64_t left = c->count - c->done;
+    const unsigned threads = be_threads_at(be_level_of(item_ns * (double)left),
+                                           be_loop_policy().reversed, BE_POOL_MAX_THREADS),
+                   came = be_pool_share(be_loop_pool(), &(be_pool_site){.item_ns = item_ns},
+                                        threads, left, run_rest, c)
+                              .threads;
+    const int64_t end_ns = be_now_ns();
+    const double elapsed_ns = (double)(end_ns - start_ns);
+    note(c, (timed_call){elapsed_ns, came > 1 ? item_ns * (double)c->count : elapsed_ns, end_ns,
+                         came, 1});
 }
 
-/* A call that has had to begin without its threads has nothing to teach. */
-static void run_timed(call *c, unsigned choice) {
-    be_timed_call seen = {
-        .count = c->work, .threads = choice >> 1, .calls = choice & 1 ? SAMPLED : 1};
-    if (seen.threads > 1 && be_loop_ask_for_pool()) {
-        run_until_pool_is_made(c, run_step(c, 1 + c->count / 64));
-        be_pool_share(be_loop_pool(), &(be_pool_site){0}, seen.threads, c->count - c->done,
-                      run_rest, c);
-        return;
-    }
-    be_pool *pool = be_loop_pool();
-    seen.has_pool = pool != NULL;
-    seen.start_ns = be_now_ns();
-    const be_pool_outcome outcome =
-        be_pool_share(pool, &c->class->pool_site, seen.threads, c->count, c->fn, c->context);
-    seen.end_ns = be_now_ns();
-    seen.came = BE_MAX(1, outcome.threads);
-    seen.work_ns = outcome.threads ? outcome.work_ns : (double)(seen.end_ns - seen.start_ns);
-    note(c, &seen);
+/* The workers read the first line, and only the caller uses the second. */
+typedef struct watched_job {
+    be_pool_fn *fn;
+    void *context;
+    alignas(BE_LINE_BYTES) double item_ns;
+} watched_job;
+
+static void run_watched(void *context, uint64_t begin, uint64_t end, unsigned worker) {
+    watched_job *job = context;
+    const int64_t start_ns = worker == 0 && job->item_ns == 0 ? be_now_ns() : 0;
+    job->fn(job->context, begin, end, worker);
+    if (start_ns)
+        job->item_ns = be_since_ns(start_ns) / (double)(end - begin);
 }
 
-/* Where an earlier run has chosen threads, even the first call has them. */
-static void start_class(call *c) {
-    be_class *class = c->class;
-    const uint64_t key = be_state_key(c->site->name, c->fn, be_size_class(c->work));
-    const be_lesson before = be_state_find(key);
-    unsigned threads = 0;
-    if (be_class_lock(class)) {
-        class->key = key;
-        if (before.threads > 1 && before.threads <= be_loop_width()) {
-            be_learner_start(&class->learner, (unsigned)BE_MIN(be_loop_width(), c->work), c->work,
-                             before.work_ns);
-            be_learner_resume(&class->learner, before);
-            threads = class->learner.threads;
-            publish(c);
-        }
-        be_class_unlock(class);
-    }
-    if (threads)
-        run_timed(c, threads << 1);
-    else
-        run_first(c, before);
+static void run_timed(const call *c, unsigned threads, unsigned calls) {
+    watched_job job = {c->fn, c->context, 0};
+    const int64_t start_ns = be_now_ns();
+    const be_pool_outcome outcome = threads > 1
+                                        ? be_pool_share(be_loop_pool(), &c->class->pool_site,
+                                                        threads, c->count, run_watched, &job)
+                                        : (c->fn(c->context, 0, c->count, 0), (be_pool_outcome){0});
+    const int64_t end_ns = be_now_ns();
+    const double elapsed_ns = (double)(end_ns - start_ns),
+                 work_ns = outcome.threads > 1 ? be_parallel_work_ns(elapsed_ns, outcome.work_ns,
+                                                                     job.item_ns * (double)c->count)
+                                               : elapsed_ns;
+    note(c, (timed_call){elapsed_ns, work_ns, end_ns, outcome.threads, calls});
 }
 
 __attribute__((noinline)) static void run_slowly(be_loop *loop, uint64_t count, uint64_t work,
                                                  be_pool_fn *fn, void *context) {
     be_site *site = loop ? __atomic_load_n(&loop->state, __ATOMIC_ACQUIRE) : NULL;
     site = site || !loop ? site : be_site_of(loop);
-    call c = {site, site ? be_class_of(site, be_size_class(work)) : NULL, count, work, fn, context,
-              0};
+    const unsigned size_class = be_size_class(work);
+    call c = {site, site ? be_class_of(site, size_class) : NULL, count, work, fn, context, 0};
     if (!c.class) {
         fn(context, 0, count, 0);
         return;
     }
     if (site->counts)
         atomic_fetch_add_explicit(&site->calls, 1, memory_order_relaxed);
-    const unsigned choice =
-        atomic_load_explicit(&site->choices[be_size_class(work)], memory_order_relaxed);
-    if (choice & 1 && --untimed > 0) {
-        be_pool_share(be_loop_pool(), &c.class->pool_site, choice >> 1, count, fn, context);
+    const be_policy policy = be_loop_policy();
+    const unsigned choice = atomic_load_explicit(&site->choices[size_class], memory_order_relaxed),
+                   threads = be_threads_at(choice >> 1, policy.reversed, BE_POOL_MAX_THREADS);
+    const bool sampled = choice == SERIAL_AND_SAMPLED || (choice & 1 && policy.phase == BE_RESTING);
+    if (sampled && --untimed > 0) {
+        be_pool_share(be_loop_pool(), &c.class->pool_site, threads, count, fn, context);
         return;
     }
     /* By lot, or a site that is called in step with the count would never be timed. */
-    if (choice & 1)
+    if (sampled)
         untimed = SAMPLED / 2 + (int)(be_mix(++lots) % SAMPLED);
+    if (!choice)
+        be_policy_begin(be_state_key(site->name, fn, size_class));
     /* A nested or concurrent call cannot have threads, and so has nothing to teach. */
     if (be_pool_is_busy(be_loop_pool()))
         fn(context, 0, count, 0);
-    else if (choice)
-        run_timed(&c, choice);
+    else if (!choice || (choice >> 1 > be_level_of(BE_POOL_WORTH_NS) && be_loop_ask_for_pool()))
+        run_in_steps(&c);
     else
-        start_class(&c);
+        run_timed(&c, threads, sampled ? SAMPLED : 1);
 }
 
 static inline void run(be_loop *loop, uint64_t count, uint64_t work, be_pool_fn *fn,
                        void *context) {
-    enum { SERIAL_AND_SAMPLED = 1 << 1 | 1 };
     if (count == 0 || !fn)
         return;
     /* Acquire: see be_site_of. */

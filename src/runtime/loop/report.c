@@ -9,7 +9,7 @@ void be_loop_report_add(be_loop_report *report, uint64_t count, unsigned threads
     if (threads == 1) {
         report->serial_to = count;
         report->parallel_from = 0;
-    } else if (threads) {
+    } else {
         report->parallel_from = report->parallel_from ? report->parallel_from : count;
         report->parallel_to = count;
         report->threads = threads;

@@ -11,7 +11,7 @@ typedef struct be_loop_report {
     double saved_ns;
 } be_loop_report;
 
-/* For each of a site's classes, from the smallest. `threads` is 0 if it has none. */
+/* For each of a site's classes, from the smallest. */
 void be_loop_report_add(be_loop_report *report, uint64_t count, unsigned threads, double saved_ns);
 
 void be_loop_report_print(const be_loop_report *report);

@@ -4,8 +4,8 @@
 
 #include "runtime/forks.h"
 #include "runtime/hand_over.h"
+#include "runtime/loop/policy.h"
 #include "runtime/loop/report.h"
-#include "runtime/loop/state.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -63,36 +63,20 @@ be_class *be_class_of(be_site *site, unsigned size_class) {
     return class;
 }
 
-bool be_class_lock(be_class *class) {
-    /* Acquire and release: the learner passes from one thread to the next. */
-    const unsigned holder =
-        atomic_exchange_explicit(&class->lock, 1 + be_forks, memory_order_acquire);
-    if (holder == 1 + be_forks)
-        return false;
-    be_taken_over(class);
-    /* A thread that a fork has left behind may have been halfway through changing it. */
-    if (holder)
-        class->learner.threads = 0;
-    return true;
-}
-
-void be_class_unlock(be_class *class) {
-    be_handing_over(class);
-    atomic_store_explicit(&class->lock, 0, memory_order_release);
-}
-
-/* For the report and for the next run. The lists' lock is held. */
-static void sum_up(be_site *site) {
+/* The lists' lock is held. */
+static void report(be_site *site) {
     be_loop_report found = {.name = site->name, .calls = site->calls};
-    for (unsigned i = 0; i < BE_SIZE_CLASSES; i++) {
+    for (unsigned i = 0; found.calls && i < BE_SIZE_CLASSES; i++) {
         be_class *class = site->classes[i];
         if (!class || !be_class_lock(class))
             continue;
-        const be_lesson lesson = be_learner_lesson(&class->learner);
-        be_state_keep(class->key, lesson);
-        be_loop_report_add(&found, lesson.count,
-                           BE_MIN(lesson.threads, BE_MAX(1, class->most_came)), class->saved_ns);
-        be_class_unlock(class);
+        const struct be_class_facts *facts = &class->guarded;
+        if (facts->count)
+            be_loop_report_add(&found, facts->count,
+                               be_threads_at(be_level_of(facts->estimate.work_ns),
+                                             be_loop_policy().settled, BE_MAX(1, facts->most_came)),
+                               facts->saved_ns);
+        be_unlock(&class->lock);
     }
     if (found.calls)
         be_loop_report_print(&found);
@@ -109,9 +93,9 @@ static void forget(be_site *site, bool wholly) {
             site->choices[i] = 0;
         if (!be_class_lock(class))
             continue;
-        class->saved_ns = class->most_came = 0;
-        class->learner.threads = wholly ? 0 : class->learner.threads;
-        be_class_unlock(class);
+        class->guarded.saved_ns = class->guarded.most_came = 0;
+        class->guarded.count = wholly ? 0 : class->guarded.count;
+        be_unlock(&class->lock);
     }
 }
 
@@ -122,7 +106,7 @@ void be_loop_end(be_loop *loop) {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     be_lists_lock();
-    sum_up(site);
+    report(site);
     forget(site, true);
     site->previous->next = site->next, site->next->previous = site->previous;
     site->next = spare, spare = site;
@@ -146,8 +130,7 @@ __attribute__((destructor(BE_USERS_OF_FORKS_PRIORITY))) static void unload(void)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     be_lists_lock();
     for (be_site *site = in_use.next; site != &in_use; site = site->next)
-        sum_up(site);
-    be_state_save();
+        report(site);
     be_lists_unlock();
     pthread_setcancelstate(cancel_state, NULL);
 }

@@ -2,7 +2,8 @@
 #ifndef BE_RUNTIME_LOOP_SITE_H
 #define BE_RUNTIME_LOOP_SITE_H
 
-#include "runtime/loop/learner.h"
+#include "runtime/loop/estimate.h"
+#include "runtime/loop/lock.h"
 #include "runtime/pool/pool.h"
 
 #include <breakeven/loop.h>
@@ -17,20 +18,26 @@ static inline unsigned be_size_class(uint64_t count) {
 }
 
 typedef struct be_class {
-    /* Guards the learner and the saving. Nobody waits for it: a call that finds it taken goes
-     * unseen. It holds 1 + be_forks, so that a child can tell that the holder is gone. */
     atomic_uint lock;
-    be_learner learner; /* its `threads` is 0 until it has been started */
-    double saved_ns;
-    unsigned most_came; /* of the threads, to any call that was timed */
-    uint64_t key;       /* for BREAKEVEN_STATE */
+    struct be_class_facts {
+        uint64_t
+            count; /* the work of its first call, in the site's units; 0: there has been none */
+        be_estimate estimate; /* for that count */
+        double saved_ns;
+        unsigned most_came; /* of the threads, to any call that was timed */
+    } guarded;
+    uint64_t mark; /* the learner's, under its lock */
     be_pool_site pool_site;
 } be_class;
 
+static inline bool be_class_lock(be_class *class) {
+    return be_try_lock(&class->lock, &class->guarded, sizeof class->guarded);
+}
+
 typedef struct be_site {
-    /* For each class: threads << 1, plus 1 if only some calls need be timed. 0 until its first
+    /* For each class: its level << 1, plus 1 if only some calls need be timed. 0 until its first
      * call. */
-    atomic_ushort choices[BE_SIZE_CLASSES];
+    atomic_uchar choices[BE_SIZE_CLASSES];
     bool counts; /* its calls, for the report */
     char name[65];
     struct be_site *previous, *next;
@@ -41,8 +48,5 @@ typedef struct be_site {
 /* Both are made when they are first needed, and are NULL without memory. */
 be_site *be_site_of(be_loop *loop);
 be_class *be_class_of(be_site *site, unsigned size_class);
-
-bool be_class_lock(be_class *class);
-void be_class_unlock(be_class *class);
 
 #endif

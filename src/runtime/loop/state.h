@@ -1,17 +1,20 @@
-/* BREAKEVEN_STATE: what each class has settled on, from one run to the next. A lesson is only ever
- * a first guess, so a wrong one costs a little time and nothing else. */
+/* BREAKEVEN_STATE: what a process has learnt, kept in a file for the next run. docs/formats.md
+ * describes it. An entry only has the pool made at once and gives a first guess, so a wrong one
+ * costs a trial at most. */
 #ifndef BE_RUNTIME_LOOP_STATE_H
 #define BE_RUNTIME_LOOP_STATE_H
 
-#include "runtime/loop/learner.h"
+#include "base/base.h"
 
-/* The same in every run of one build. */
+#include <breakeven/pool.h>
+
+/* A run is known by its first call. Never 0. */
 uint64_t be_state_key(const char *name, be_pool_fn *fn, unsigned size_class);
 
-be_lesson be_state_find(uint64_t key);
+/* Whether such a run has had work for threads before, and then the bands that it had reversed. */
+bool be_state_find(uint64_t key, unsigned *reversed);
 
-/* The lists' lock is held for these two. */
-void be_state_keep(uint64_t key, be_lesson lesson);
-void be_state_save(void);
+/* Writes the file, unless it says that already. */
+void be_state_save(uint64_t key, bool has_work, unsigned reversed);
 
 #endif

@@ -60,10 +60,6 @@ be_pool *be_loop_pool(void) {
     return pool;
 }
 
-unsigned be_loop_width(void) {
-    return team.stage == SETTLED ? be_pool_threads(be_loop_pool()) : be_loop_workers();
-}
-
 /* This thread has the CPUs that the workers are to have. */
 static void *make_pool(void *unused) {
     be_machine machine;

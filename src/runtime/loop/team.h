@@ -15,7 +15,4 @@ be_pool *be_loop_pool(void);
 /* Has the pool made, if nobody has yet. Returns whether it is still to come. */
 bool be_loop_ask_for_pool(void);
 
-/* The most threads that a call can have. It can shrink once, when the pool has been made. */
-unsigned be_loop_width(void);
-
 #endif

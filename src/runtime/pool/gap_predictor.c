@@ -1,8 +1,14 @@
 #include "runtime/pool/gap_predictor.h"
 
+#include <stdlib.h>
+
 /* A timer is late by its 50 µs of slack and a wake-up, and by more from a deep sleep. */
 static const int64_t lead_ns = 250000;
 static const int64_t longest_pause_ns = 1000000000;
+
+/* Sleeping costs the caller a few times a burst of calls, and no more than a millisecond or so.
+ * Beyond these gaps that hardly shows. */
+static const int64_t busy_gap_per_burst = 32, longest_busy_gap_ns = 25000000;
 
 typedef struct stretch {
     int64_t from_ns, to_ns;
@@ -55,12 +61,24 @@ static void note_pause(be_gap_predictor *predictor, int64_t pause_ns) {
     predictor->rest.give_up_ns = known ? next.to_ns + next.to_ns / 16 + 100000 : 0;
 }
 
+/* Another thread's CPU time is unlikely to fit, and then counts as idle. */
+void be_gap_predictor_note_caller(be_gap_predictor *predictor, int64_t now_ns, int64_t cpu_ns) {
+    const int64_t idle_ns = now_ns - predictor->burst_began_ns - (cpu_ns - predictor->burst_cpu_ns),
+                  burst_ns = predictor->ended_ns - predictor->burst_began_ns;
+    const bool computed =
+        predictor->burst_began_ns && 4 * llabs(idle_ns) < now_ns - predictor->ended_ns;
+    predictor->busy_spin_ns =
+        computed ? BE_MIN(busy_gap_per_burst * burst_ns, longest_busy_gap_ns) : 0;
+    predictor->burst_began_ns = now_ns, predictor->burst_cpu_ns = cpu_ns;
+}
+
 bool be_gap_predictor_note(be_gap_predictor *predictor, int64_t now_ns, int64_t most_spin_ns) {
     const int64_t gap_ns = BE_MAX(1, now_ns - predictor->ended_ns);
     if (!predictor->ended_ns || !most_spin_ns) {
         predictor->rest.spin_ns = most_spin_ns;
         return false;
     }
+    most_spin_ns = BE_MAX(most_spin_ns, predictor->busy_spin_ns);
     const bool close = gap_ns <= most_spin_ns;
     if (close)
         predictor->short_ns[0] = BE_MAX(predictor->short_ns[0], gap_ns);

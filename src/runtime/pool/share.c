@@ -93,6 +93,14 @@ static void publish_rest(be_pool *pool, unsigned threads) {
     atomic_store_explicit(&hints->give_up_ns, rest->give_up_ns, memory_order_relaxed);
 }
 
+/* Reading the CPU time is a system call, so short gaps go without. */
+static bool note_start(be_pool *pool, int64_t now_ns, int64_t spin_ns) {
+    if (spin_ns && now_ns - pool->predictor.ended_ns > spin_ns)
+        be_gap_predictor_note_caller(&pool->predictor, now_ns,
+                                     be_clock_ns(CLOCK_THREAD_CPUTIME_ID));
+    return be_gap_predictor_note(&pool->predictor, now_ns, spin_ns);
+}
+
 static void publish_end(be_pool *pool, int64_t now_ns) {
     pool->predictor.ended_ns = now_ns;
     atomic_store_explicit(&pool->hints.ended_ns, now_ns, memory_order_relaxed);
@@ -255,7 +263,7 @@ static be_pool_outcome run_together(be_pool *pool, be_pool_site *site, be_pool_j
     if (c.ready || c.wake)
         c.start_ns = be_now_ns(); /* the waking is no part of the work */
     if (c.ready) {
-        be_gap_predictor_note(&pool->predictor, c.start_ns, c.spin_ns);
+        note_start(pool, c.start_ns, c.spin_ns);
         publish_rest(pool, c.threads);
     }
     be_hand_run_own(&call.hand);
@@ -281,8 +289,7 @@ __attribute__((noinline)) static be_pool_outcome share(be_pool *pool, be_pool_si
     c.ready = awake && awake + 1 == c.shares && !c.all_hands;
     c.lonely = !c.ready && 2 * awake + 2 <= c.shares;
     if (!c.ready) {
-        const bool close =
-            be_gap_predictor_note(&pool->predictor, c.start_ns = be_now_ns(), c.spin_ns);
+        const bool close = note_start(pool, c.start_ns = be_now_ns(), c.spin_ns);
         c.wake = c.all_hands || pays_to_wake(pool, &workers, c.work_ns, close);
         publish_rest(pool, threads);
         if (!c.wake && awake + workers.in_state[BE_CALLED] == 0)
@@ -328,6 +335,7 @@ bool be_pool_is_busy(const be_pool *pool) {
 void be_pool_expect(be_pool *pool, int64_t gap_ns) {
     if (!pool || !be_pool_acquire(pool))
         return;
+    pool->predictor.busy_spin_ns = 0;
     for (unsigned i = 0; i < BE_REMEMBERED_GAPS; i++) {
         pool->predictor.ended_ns = 1;
         be_gap_predictor_note(&pool->predictor, 1 + gap_ns, pool->spin_ns);
