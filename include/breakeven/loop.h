@@ -3,8 +3,8 @@
  *     static be_loop loop = BE_LOOP_INIT("blur");
  *     be_loop_for(&loop, count, fn, context);
  *
- * Each call site times some of its own calls, and chooses serial or a thread count for each class
- * of sizes. It keeps trying the others now and then, and so follows a change in cost or load.
+ * Each call site times some of its calls, and those that are long enough get threads. Now and then
+ * it tries the other way, and keeps that if the whole program runs faster.
  *
  * Variables:
  *   BREAKEVEN_THREADS=N   use at most N threads; without it, OMP_NUM_THREADS does the same

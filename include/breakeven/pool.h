@@ -7,6 +7,7 @@
  *
  * Data in a sleeping worker's cache is slow to reach. If the caller works on the same data between
  * calls, for longer than spin_ns, that work can take three times as long: raise spin_ns then.
+ * Plans and the loop notice such a caller by themselves, and keep their workers spinning.
  *
  * A range finds these on a worker as they are on the caller:
  *   - the floating-point mode: rounding, flushing to zero and traps;

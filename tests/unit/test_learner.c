@@ -24,8 +24,8 @@ typedef struct program {
 
 static const program programs[] = {
     {{100}},
-    {{600}},
-    {{1500}},
+    {{900}},
+    {{2500}},
     {{30e3}},
     {{3e6}},
     {{3e6}, .speed_limit = 3},
@@ -163,7 +163,7 @@ static void expect_near_best(const program *before, const program *after, int se
 
 static void every_program_comes_near_its_best_fixed_choice(void **state) {
     for (const program *p = programs; p < programs + BE_COUNT(programs); p++)
-        expect_near_best(NULL, p, p->work_ns[0] < 2e3 ? 10000 : 4000, 4000, 1.1);
+        expect_near_best(NULL, p, p->work_ns[0] < 3e3 ? 10000 : 4000, 4000, 1.1);
 }
 
 static void a_solver_is_at_full_speed_from_its_first_step(void **state) {
@@ -179,7 +179,7 @@ static void fresh_data_is_noticed_within_200_calls(void **state) {
 static void it_follows_a_change_from_any_program_to_any_other(void **state) {
     for (const program *before = programs; before < programs + BE_COUNT(programs); before++)
         for (const program *after = programs; after < programs + 14; after++)
-            expect_near_best(before, after, after->work_ns[0] < 2e3 ? 25000 : 2500, 500, 1.12);
+            expect_near_best(before, after, after->work_ns[0] < 3e3 ? 25000 : 2500, 500, 1.12);
 }
 
 static void a_leap_in_cost_is_followed_at_once(void **state) {

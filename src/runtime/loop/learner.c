@@ -10,7 +10,7 @@ static const struct {
     double waking_fee_ns; /* what that costs the caller */
     unsigned survey_laps; /* the first ones are partial */
     unsigned resting_laps; /* between surveys, since timing every call slows short ones */
-} rule = {.level_0_ns = 100,
+} rule = {.level_0_ns = 200,
           .trial_share = 0.02,
           .gap_factor = 4,
           .waking_ns = 300e3,

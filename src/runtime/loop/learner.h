@@ -1,7 +1,7 @@
 /* Choosing which calls get threads, for the whole process. It reads no clock, and learns only from
  * the calls that it is shown.
  *
- * Calls fall into bands by their work, whatever their site. As a rule those of 1.6 µs or more get
+ * Calls fall into bands by their work, whatever their site. As a rule those of 3.2 µs or more get
  * every thread, so that neighbouring loops keep their data in the same caches. But moving data can
  * cost the code between the calls more than threads gain. So now and then a trial reverses the rule
  * for one band, or for all, and the program's own pace decides. */
@@ -11,8 +11,8 @@
 #include "runtime/loop/laps.h"
 #include "runtime/trial.h"
 
-/* A call's level counts the doublings of its work from 100 ns, and a band has two levels. Band 0 is
- * under 0.4 µs, and is always serial. Band 1 is under 1.6 µs. The last is from 6.6 ms, and always
+/* A call's level counts the doublings of its work from 200 ns, and a band has two levels. Band 0 is
+ * under 0.8 µs, and is always serial. Band 1 is under 3.2 µs. The last is from 13 ms, and always
  * has threads. Sets of bands are bit masks. */
 enum {
     BE_LEAST_LEVEL = 1,
@@ -27,7 +27,7 @@ static inline unsigned be_band_of(unsigned level) {
     return BE_MIN(level / 2, BE_BANDS - 1);
 }
 
-/* `reversed` has the bands that go against the rule. No thread gets less than 100 ns of work. */
+/* `reversed` has the bands that go against the rule. No thread gets less than 200 ns of work. */
 static inline unsigned be_threads_at(unsigned level, unsigned reversed, unsigned most) {
     return (BE_USUAL_BANDS ^ reversed) >> be_band_of(level) & 1 ? BE_MIN(1U << level, most) : 1;
 }

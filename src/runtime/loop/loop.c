@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* Below this level, which is 26 µs, only one call in about so many is timed. */
-enum { ALWAYS_TIMED_LEVEL = 8, SAMPLED = 96 };
+enum { ALWAYS_TIMED_LEVEL = 7, SAMPLED = 96 };
 
 enum { SERIAL_AND_SAMPLED = BE_LEAST_LEVEL << 1 | 1 };
 

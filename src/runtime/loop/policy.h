@@ -9,7 +9,7 @@
 
 /* Making and ending the pool costs the caller about this much. It is asked for once threads would
  * have saved as much. */
-#define BE_POOL_WORTH_NS 500e3
+#define BE_POOL_WORTH_NS 1e6
 
 typedef struct be_policy {
     alignas(4) uint8_t reversed; /* the bands that go against the rule just now */
