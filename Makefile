@@ -13,6 +13,7 @@
 # make scale        time report, compare and export on a full run, and on ten times as much
 # make reference    draw the recorded GPU run of plots/reference/ into plots/local/reference/
 # make test-browser test report.html in headless Chromium; needs Node.js 20
+# make test-docs    run the manual's examples, and check its links
 # make test-slurm   test scripts/breakeven-nodes on a private two-node Slurm; needs root
 # make test-large   sum more than 2^31 items; needs 9 GiB
 # make fuzz         fuzz the parsers, FUZZ_SECONDS each
@@ -30,7 +31,7 @@ BUILD ?= build
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AGAIN = $(MAKE) --no-print-directory $(JOBS)
 
-.PHONY: all experiments test test-browser test-slurm test-large tune bench transfer coverage search-benchmark between-benchmark audit-benchmark programs-benchmark advice-benchmark scale reference lint clean
+.PHONY: all experiments test test-browser test-docs test-slurm test-large tune bench transfer coverage search-benchmark between-benchmark audit-benchmark programs-benchmark advice-benchmark scale reference lint clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -51,6 +52,11 @@ test-browser:
 	@scripts/install-packages build plot browser
 	+@$(AGAIN) all $(NODE_MODULES)
 	BUILD=$(BUILD) node --test tests/browser/report.test.js
+
+test-docs:
+	@scripts/install-packages build plot test python tbb
+	+@$(AGAIN) install PREFIX=$(abspath $(BUILD))/prefix >/dev/null
+	tests/docs/run $(abspath $(BUILD))/prefix $(ARGS)
 
 test-slurm:
 	@scripts/install-packages build plot test slurm

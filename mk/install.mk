@@ -11,7 +11,8 @@ VERSION := $(shell sed -n 's/^.define BE_VERSION "\(.*\)"/\1/p' include/breakeve
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 PUBLIC_HEADERS := $(wildcard include/breakeven/*.h include/breakeven/*.hpp include/breakeven/*.f90)
 PUBLIC_LIBS := $(call package_libs,hwloc jansson) -lm -ldl -pthread
-SKELETON := $(addprefix assignment/skeleton/,README.md pool.h 1-spawn.c)
+SKELETON := $(addprefix course/skeleton/,README.md pool.h 1-spawn.c)
+LAB := $(addprefix course/lab/,README.md worksheet.html primes.c)
 CMAKE_FILES := breakeven-config.cmake breakeven-config-version.cmake
 
 # Both have the whole interface. The second adds the GPU's executors, and is linked in the first's place.
@@ -63,10 +64,12 @@ install: $(PACKAGE_NAMES:%=install-%)
 	install -D -t $(call at,$(BINDIR)) $(BUILD)/breakeven scripts/breakeven-nodes
 	$(if $(TBB_MODULE),install -D -m 644 -t $(call at,$(LIBDIR)) $(TBB_MODULE))
 	install -D -m 644 -t $(call at,$(INCLUDEDIR)/breakeven) $(PUBLIC_HEADERS)
-	install -D -m 644 -t $(call at,$(DATADIR)/man/man1) docs/breakeven.1
+	mk/man-page $(BUILD)/breakeven >$(BUILD)/breakeven.1
+	install -D -m 644 -t $(call at,$(DATADIR)/man/man1) $(BUILD)/breakeven.1
 	install -D -m 644 -t $(call at,$(DATADIR)/breakeven) src/subjects/alternatives/between.py
-	install -D -m 644 -t $(call at,$(DATADIR)/breakeven) assignment/rubric.txt
+	install -D -m 644 -t $(call at,$(DATADIR)/breakeven) course/rubric.txt
 	install -D -m 644 -t $(call at,$(DATADIR)/breakeven/skeleton) $(SKELETON)
+	install -D -m 644 -t $(call at,$(DATADIR)/breakeven/lab) $(LAB)
 	install -D -m 644 scripts/completion.bash $(call at,$(DATADIR)/bash-completion/completions/breakeven)
 	@headers=$$(realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(INCLUDEDIR))); \
 	for file in $(CMAKE_FILES); do \
@@ -82,8 +85,8 @@ uninstall:
 	rm -f $(foreach name,breakeven breakeven-nodes,$(call at,$(BINDIR)/$(name))) \
 	    $(foreach name,$(INSTALLED_LIBS),$(call at,$(LIBDIR)/$(name))) \
 	    $(foreach name,$(notdir $(PUBLIC_HEADERS)),$(call at,$(INCLUDEDIR)/breakeven/$(name))) \
-	    $(foreach name,man/man1/breakeven.1 breakeven/between.py breakeven/rubric.txt $(SKELETON:assignment/%=breakeven/%) bash-completion/completions/breakeven,$(call at,$(DATADIR)/$(name)))
-	for folder in $(call at,$(INCLUDEDIR)/breakeven) $(call at,$(LIBDIR)/cmake/breakeven) $(call at,$(DATADIR)/breakeven/skeleton) $(call at,$(DATADIR)/breakeven); do \
+	    $(foreach name,man/man1/breakeven.1 breakeven/between.py breakeven/rubric.txt $(patsubst course/%,breakeven/%,$(SKELETON) $(LAB)) bash-completion/completions/breakeven,$(call at,$(DATADIR)/$(name)))
+	for folder in $(call at,$(INCLUDEDIR)/breakeven) $(call at,$(LIBDIR)/cmake/breakeven) $(foreach name,/skeleton /lab /,$(call at,$(DATADIR)/breakeven$(name))); do \
 	    [ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done
 

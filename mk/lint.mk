@@ -1,6 +1,6 @@
 # The linters. `make format` applies what check-format asks for.
 
-FORMATTED := $(shell find include src kernels experiments assignment tests docs -name node_modules -prune -o -type f -not -path "tests/released/*/*" \
+FORMATTED := $(shell find include src kernels experiments course tests docs -name node_modules -prune -o -type f -not -path "tests/released/*/*" \
                \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp' \) -print)
 TIDIED := $(filter-out $(if $(filter 1,$(CUDA)),,%/gpu/cuda.c) $(if $(CUPTI),,%/probe/cuda.c),$(filter %.c,$(FORMATTED)))
 
@@ -15,7 +15,7 @@ check-layers:
 	mk/check-layers
 
 check-scripts:
-	shellcheck -x .ci/* mk/check-layers mk/cuda-arch scripts/* docs/examples/*.sh experiments/benchmarks/*/run experiments/benchmarks/transfer/loop experiments/benchmarks/transfer/cycle tests/run tests/slurm/cluster tests/*/*.sh
+	shellcheck -x .ci/* mk/check-layers mk/cuda-arch mk/man-page scripts/* docs/examples/*.sh experiments/benchmarks/*/run experiments/benchmarks/transfer/loop experiments/benchmarks/transfer/cycle tests/run tests/docs/run tests/slurm/cluster tests/*/*.sh
 
 NODE_MODULES := tests/browser/node_modules
 
@@ -35,5 +35,5 @@ check-python:
 check-tidy: $(TIDIED:%=$(BUILD)/%.tidy)
 
 $(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(FORMATTED))
-	$(call SAY,tidy) clang-tidy --quiet $< -- $(BE_CPPFLAGS) -iquote assignment/skeleton $(call package_cflags,cmocka) -std=c11 \
+	$(call SAY,tidy) clang-tidy --quiet $< -- $(BE_CPPFLAGS) -iquote course/skeleton $(call package_cflags,cmocka) -std=c11 \
 	    $(if $(findstring .avx2.,$<),$(ISA_FLAGS_avx2)) 2>/dev/null && touch $@

@@ -45,4 +45,4 @@ $(BUILD)/src/harness/trace/probe.c.o: private COMPILE += -Wa,-I$(BUILD)
 # The assembler includes these, which the compiler's list of headers does not show.
 $(BUILD)/src/report/assets.c.o: $(wildcard plots/*.gp src/report/html/*.css src/report/html/*.js)
 $(BUILD)/src/subjects/alternatives/python.c.o: src/subjects/alternatives/between.py
-$(BUILD)/src/grade/assets.c.o: $(wildcard assignment/*.c assignment/*.txt assignment/skeleton/*.h)
+$(BUILD)/src/grade/assets.c.o: $(wildcard course/*.c course/*.txt course/skeleton/*.h)

@@ -81,7 +81,7 @@ static const be_measurement *best_of(const be_study *study, const char *group, c
 static be_text job_and_way(const be_measurement *m) {
     for (const queue_case *c = queue_cases; c < queue_cases + BE_COUNT(queue_cases); c++)
         if (strcmp(m->group, c->group) == 0)
-            return be_textf("%s\t%s, in a fresh process", job_names[c->job], way_names[c->way]);
+            return be_textf("%s\t%s, in a new process", job_names[c->job], way_names[c->way]);
     return strcmp(m->group, waits_group) == 0
                ? be_textf("%s\t%s, --wait %s", job_names[SHORT_KERNEL], way_names[OWN_STREAM],
                           m->label)

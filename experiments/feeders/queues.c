@@ -1,4 +1,4 @@
-/* CUDA reads its count of hardware queues once, so each sample of one takes a fresh process. */
+/* CUDA reads its count of hardware queues once, so each sample of one takes a new process. */
 #include "experiments/feeders/feed.h"
 #include "harness/process/gpu_probe.h"
 #include "harness/start_up.h"

@@ -74,7 +74,7 @@ static be_status race_orders(be_bench *bench, be_solo *cpu, be_error *error) {
         fmax(0, -be_since_ns(bench->replica.study_deadline_ns)) / be_bench_processes(bench), error);
 }
 
-/* The CPU's answer meets the slow reference once, and the fresh processes compare theirs with it.
+/* The CPU's answer meets the slow reference once, and the new processes compare theirs with it.
  */
 be_status be_measure_first_call(be_bench *bench, be_error *error) {
     be_problem problem;

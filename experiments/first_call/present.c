@@ -9,7 +9,7 @@ static double median_of(const be_section *section, int order, int reading) {
 
 static void present_orders(be_section *section) {
     be_rows chart = {
-        .x = {.label = "time in a fresh process", .unit = BE_UNIT_NS, .scale = BE_SCALE_LINEAR},
+        .x = {.label = "time in a new process", .unit = BE_UNIT_NS, .scale = BE_SCALE_LINEAR},
         .note_heading = "the first call"};
     memcpy(chart.kinds, names, STEPS * sizeof *names);
     for (int order = 0; order < ORDERS; order++) {
@@ -28,7 +28,7 @@ static void present_orders(be_section *section) {
                   later_ns > 0 ? " as a later one" : "");
     }
     be_rows_draw(&chart, section, "order",
-                 "Canny in a fresh process, by which CUDA call comes first");
+                 "Canny in a new process, by which CUDA call comes first");
 }
 
 void be_present_first_call(be_section *section) {

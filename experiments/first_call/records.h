@@ -1,4 +1,4 @@
-/* Canny in fresh processes that differ only in which CUDA call they make first. */
+/* Canny in new processes that differ only in which CUDA call they make first. */
 #ifndef BE_EXPERIMENTS_FIRST_CALL_RECORDS_H
 #define BE_EXPERIMENTS_FIRST_CALL_RECORDS_H
 

@@ -42,7 +42,7 @@ static be_status measure_yardstick(be_bench *bench, double budget_ns, be_error *
     return be_race_run(bench, &race, &configs, error);
 }
 
-/* Fresh processes are slow, so those of this run's `startup` experiment serve if there are any. */
+/* New processes are slow, so those of this run's `startup` experiment serve if there are any. */
 static be_status measure_context(be_bench *bench, be_error *error) {
     const be_study *study = be_results_find(&bench->journal->results, "startup");
     if (!study || !be_study_find(study, setting_names[0], lap_names[LAP_CONTEXT])) {

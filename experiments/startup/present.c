@@ -26,7 +26,7 @@ static void plot_settings(be_section *section) {
             be_rows_stack(&chart, lap, m ? m->time.median : 0);
         }
     }
-    be_rows_draw(&chart, section, "", "CUDA start-up and teardown in a fresh process");
+    be_rows_draw(&chart, section, "", "CUDA start-up and teardown in a new process");
 }
 
 static void compare_settings(be_section *section, const be_measurement *usual) {

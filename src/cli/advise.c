@@ -271,7 +271,7 @@ static be_status run(const cli_options *options, be_error *error) {
 const cli_command cli_advise = {
     .name = "advise",
     .operands = "[WORKLOAD]",
-    .summary = "say at once, from the profile, what to use for a size",
+    .summary = "say what to use for a size, from what tune has saved",
     .bit = CLI_ADVISE,
     .most_operands = 1,
     .takes_plugins = true,

@@ -90,7 +90,8 @@ static be_status run(const cli_options *options, be_error *error) {
 const cli_command cli_sweep = {
     .name = "sweep",
     .operands = "WORKLOAD",
-    .summary = "race the executors over many sizes, and find the break-even points",
+    .summary =
+        "time serial code, threads and the GPU at many sizes, and find the break-even points",
     .bit = CLI_SWEEP,
     .least_operands = 1,
     .most_operands = 1,

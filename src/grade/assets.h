@@ -1,4 +1,4 @@
-/* The files of assignment/ that are built into the binary. */
+/* The files of course/ that are built into the binary. */
 #ifndef BE_GRADE_ASSETS_H
 #define BE_GRADE_ASSETS_H
 

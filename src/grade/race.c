@@ -1,6 +1,6 @@
 #include "grade/race.h"
 
-#include "assignment/skeleton/pool.h"
+#include "course/skeleton/pool.h"
 
 #include <breakeven/between.h>
 #include <breakeven/pool.h>

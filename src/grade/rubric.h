@@ -36,7 +36,7 @@ typedef struct be_rubric {
     be_criterion at[BE_MOST_CRITERIA];
 } be_rubric;
 
-/* NULL is the usual one, assignment/rubric.txt. */
+/* NULL is the usual one, course/rubric.txt. */
 be_status be_rubric_load(const char *path, be_rubric *rubric, be_error *error);
 
 #endif

@@ -65,7 +65,7 @@ be_status be_race_start_ups(be_bench *bench, const be_start_up *what, double bud
                                budget_ns)
             timed[i].status = BE_FAIL(&timed[i].error, BE_UNAVAILABLE, BE_TOO_FEW_START_UPS);
     }
-    be_bench_progress(bench, "fresh processes");
+    be_bench_progress(bench, "new processes");
     be_bench_sample(bench, timed, count, budget_ns);
     be_status status = BE_OK;
     for (size_t i = 0; status == BE_OK && i < count; i++)

@@ -1,4 +1,4 @@
-/* Races what a process does once, such as starting CUDA, with a fresh process for every sample. */
+/* Races what a process does once, such as starting CUDA, with a new process for every sample. */
 #ifndef BE_HARNESS_START_UP_H
 #define BE_HARNESS_START_UP_H
 

@@ -2,7 +2,7 @@
 # The assignment's grader, on the solutions and on typical mistakes.
 source tests/cli/lib.sh
 
-SOLUTIONS=$ROOT/assignment/teacher/solutions
+SOLUTIONS=$ROOT/course/teacher/solutions
 
 can_grade() {
     (($(nproc) > 1)) || skip
@@ -27,7 +27,7 @@ lost() {
 test_the_solutions_pass_and_are_plotted() {
     can_grade
     # No test depends on a timing.
-    sed -E 's/(speed +[0-9]+) +[0-9.]+ .*/\1 1000000 1k/' "$ROOT/assignment/rubric.txt" >rubric
+    sed -E 's/(speed +[0-9]+) +[0-9.]+ .*/\1 1000000 1k/' "$ROOT/course/rubric.txt" >rubric
     expect 0 breakeven grade "$SOLUTIONS" --rubric rubric --budget 300ms --json
     holds '.hand_ins[0] | .points == 100 and .out_of == 100 and ([.checks[].report | strings] | length) == 3'
     local name
@@ -37,7 +37,7 @@ test_the_solutions_pass_and_are_plotted() {
 
 test_each_mistake_loses_its_points_and_stops_nothing_else() {
     can_grade
-    grep -v speed "$ROOT/assignment/rubric.txt" >rubric
+    grep -v speed "$ROOT/course/rubric.txt" >rubric
     mistake early 2-spin 's/while (atomic_load_explicit(&p->unfinished, memory_order_acquire) > 0)/while (0)/'
     mistake counter 4-balance 's/atomic_size_t next/volatile size_t next/; s/atomic_fetch_add(&p->next, chunk)/(p->next += chunk) - chunk/'
     mistake relaxed 2-spin 's/memory_order_acquire/memory_order_relaxed/g'
@@ -50,7 +50,7 @@ test_each_mistake_loses_its_points_and_stops_nothing_else() {
     mkdir class/spins class/spawns
     cp "$SOLUTIONS/2-spin.c" class/spins/3-sleep.c
     cp "$SOLUTIONS/1-spawn.c" class/spawns/2-spin.c
-    cp -r "$ROOT/assignment/skeleton" class/
+    cp -r "$ROOT/course/skeleton" class/
     expect 0 breakeven grade class/* --rubric rubric --json
     lost early 2-spin items "returned"
     lost counter 4-balance races "ThreadSanitizer|twice|not checked"

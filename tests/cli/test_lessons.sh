@@ -29,7 +29,7 @@ test_scaling_finds_the_serial_fraction_of_made_up_times() {
     holds '.experiments[0] | (.serial_fraction - 0.25 | fabs) < 1e-3 and (.summary[0] | contains("2.29× as fast") and contains("3.7× as fast"))'
 }
 
-test_every_program_builds_as_the_lab_says_and_runs() {
+test_every_program_builds_as_the_manual_says_and_runs() {
     local program
     for program in "$ROOT"/docs/lessons/*.c; do
         cc -O2 -pthread "$program" -lm -Wall -Wextra -Werror

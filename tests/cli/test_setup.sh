@@ -106,7 +106,7 @@ test_the_man_page_and_completion_know_every_option() {
     }
     [[ $(completed co) == compare && $(completed sweep --res) == --resume && $(completed run red) == reduce ]]
     [[ $(completed run reduce --executor gpu-) == "gpu-resident gpu-cold" && $(completed experiments two) == two-determinants ]]
-    sed 's/\\-/-/g' "$ROOT/docs/breakeven.1" >page
+    "$ROOT/mk/man-page" "$BUILD/breakeven" | sed 's/\\-/-/g' | grep '^\.\(SS\|B\) ' >page
     for command in $(completed ""); do
         for word in "$command" $(completed "$command" --); do has page "$word"; done
     done

@@ -21,7 +21,7 @@ static be_status first_call(be_plan *plan, be_phases *phases, be_error *error) {
 
 const be_executor be_executor_gpu_cold = {
     .name = "gpu-cold",
-    .summary = "a fresh process: driver and context start-up, allocation, copies, kernel",
+    .summary = "a new process: driver and context start-up, allocation, copies, kernel",
     .phrase = "a cold GPU",
     .colour = "#D55E00",
     .traits = BE_NEEDS_GPU,
