@@ -87,10 +87,10 @@ test_the_state_is_kept_and_a_bad_file_does_no_harm() {
         ((helped > 0)) || { echo "$damage" && false; }
         [[ $(head -1 state) == "breakeven-loop-state 1 $(uname -n)" ]]
     done
-    for other in 'my thesis' 'breakeven-loop-state 2 2 x'; do
-        echo "$other" >state
+    for other in 'my thesis' 'breakeven-loop-state 2 2 x' '\0data'; do
+        printf '%b\n' "$other" | tee other >state
         ./rows 4 >/dev/null
-        [[ $(cat state) == "$other" ]]
+        cmp state other
     done
     rm state && mkfifo state && timeout 20 ./rows 2 >/dev/null
     BREAKEVEN_STATE=missing/state ./rows 2 >/dev/null
@@ -105,6 +105,29 @@ test_the_report_names_no_threads_that_never_came() {
     BREAKEVEN_REPORT=1 expect 0 ./once
     has err "serial;"
     lacks err threads
+}
+
+test_a_forked_child_earns_its_own_pool() {
+    (($(nproc) > 1)) || skip
+    cat >child.c <<'C'
+#include <breakeven/loop.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+static void work(void *c, uint64_t begin, uint64_t end, unsigned w) { for (volatile uint64_t i = begin; i < end; i++); }
+int main(void) {
+    static be_loop loop = BE_LOOP_INIT("work");
+    struct stat threads;
+    int status;
+    for (int call = 0; call < 2000; call++) be_loop_for(&loop, 8000, work, 0);
+    if (fork()) return wait(&status), status != 0;
+    static be_loop own = BE_LOOP_INIT("own");
+    be_loop_for(&own, 2000, work, 0);
+    _exit(stat("/proc/self/task", &threads) || threads.st_nlink != 3);
+}
+C
+    build_program child.c -o child
+    ./child
 }
 
 # The sum of 1/i to 100,000 is ln(n) + gamma + 1/(2n), to ten places.

@@ -179,7 +179,7 @@ static void fresh_data_is_noticed_within_200_calls(void **state) {
 static void it_follows_a_change_from_any_program_to_any_other(void **state) {
     for (const program *before = programs; before < programs + BE_COUNT(programs); before++)
         for (const program *after = programs; after < programs + 14; after++)
-            expect_near_best(before, after, after->work_ns[0] < 3e3 ? 25000 : 2500, 500, 1.12);
+            expect_near_best(before, after, after->work_ns[0] < 3e3 ? 25000 : 4000, 1000, 1.12);
 }
 
 static void a_leap_in_cost_is_followed_at_once(void **state) {
@@ -206,6 +206,24 @@ static void an_earlier_runs_choice_holds_at_once_and_a_stale_one_is_soon_dropped
     assert_true(run_steps(&next, fresh, 100, NULL) < 1.1 * best_fixed_ns(fresh, 200));
     run_steps(&stale, warm, 20, NULL);
     assert_true(run_steps(&stale, warm, 100, NULL) < 1.05 * best_fixed_ns(warm, 200));
+}
+
+static void noisy_gaps_seldom_take_a_loops_threads(void **state) {
+    const program noisy = {{1e6}, .gap_ns = 10e6, .gap_noise = 1};
+    run r = start(&noisy, 1);
+    int serial = 0;
+    for (int step = 0; step < 200000; step++) {
+        run_steps(&r, &noisy, 1, NULL);
+        serial += r.learner.reversed != 0;
+    }
+    assert_in_range(serial, 0, 8000);
+}
+
+static void an_estimate_from_two_stalls_does_not_last(void **state) {
+    be_estimate estimate = be_estimate_from(2e3);
+    for (int call = 0; call < 5; call++)
+        be_estimate_note(&estimate, call < 2 ? 5e6 : 2e3, call >= 2);
+    assert_near(estimate.work_ns, 2e3, 0);
 }
 
 /* A V-cycle calls its finest sites twice, and its coarsest once. Then another part of the program
@@ -236,6 +254,8 @@ int main(void) {
         cmocka_unit_test(a_leap_in_cost_is_followed_at_once),
         cmocka_unit_test(a_stall_at_any_call_is_soon_forgotten),
         cmocka_unit_test(an_earlier_runs_choice_holds_at_once_and_a_stale_one_is_soon_dropped),
+        cmocka_unit_test(noisy_gaps_seldom_take_a_loops_threads),
+        cmocka_unit_test(an_estimate_from_two_stalls_does_not_last),
         cmocka_unit_test(a_lap_is_one_step_of_the_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

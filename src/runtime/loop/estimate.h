@@ -13,7 +13,7 @@ typedef struct be_estimate {
     double odd_ns; /* the last sample, if it did not fit. It counts once the next one agrees */
 } be_estimate;
 
-/* A first call has cold caches, so its estimate is still to be confirmed. */
+/* A first call has cold caches. So it counts as odd, and the next call is timed too. */
 static inline be_estimate be_estimate_from(double work_ns) {
     return (be_estimate){work_ns, work_ns, work_ns};
 }

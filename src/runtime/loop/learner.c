@@ -88,7 +88,8 @@ static void survey(be_learner *l, double lap_ns, double work_ns, int64_t now_ns)
         start_trial_or_rest(l, now_ns);
 }
 
-/* Where the time between calls is too noisy to tell, the rule stands. */
+/* Where the time between calls is noisy, chance can give a clear lead. So the rule stands until it
+ * has lost twice in a row. */
 static void try(be_learner *l, double lap_ns, double work_ns, int64_t now_ns) {
     be_trial *trial = &l->trial;
     const bool ended = be_trial_note(trial, lap_ns * l->lap_work_ns / work_ns);
@@ -96,7 +97,13 @@ static void try(be_learner *l, double lap_ns, double work_ns, int64_t now_ns) {
         trial->warm_up_ns[0] = trial->warm_up_ns[1] = 0;
     if (!ended)
         return;
-    l->reversed = l->options[trial->current && (trial->clear || l->reversed == l->options[1])];
+    const bool held = l->reversed == l->options[1], wins = trial->current && (trial->clear || held);
+    l->confirming = wins && !held && !l->confirming;
+    if (l->confirming) {
+        *trial = (be_trial){.count = 2};
+        return;
+    }
+    l->reversed = l->options[wins];
     /* The loser has had two laps a round. It has lost more than its own work if it has moved its
      * neighbours' data. */
     const double apart_ns = fabs(trial->times_ns[0][0] - trial->times_ns[1][0]);

@@ -46,12 +46,12 @@ typedef struct be_learner {
     double lap_ns, lap_work_ns; /* of a lap in the last survey */
     struct be_last_trial {
         int64_t ended_ns; /* 0: never */
-        double loss;      /* over a lap's work in its bands */
+        double loss;      /* in multiples of the work that its bands have in a lap */
     } tried[BE_BANDS];    /* each band's last trial. The first stands for all bands together */
     unsigned choice;      /* among those, that is on trial */
-    unsigned
-        options[2]; /* of the trial: the bands that are reversed with the rule, and against it */
+    unsigned options[2];  /* `reversed` without the bands on trial, and with them */
     double tried_work_ns; /* of a lap, in the bands on trial */
+    bool confirming;      /* the trial repeats one that the rule has just lost */
     be_trial trial;
 } be_learner;
 

@@ -22,7 +22,10 @@ static const double looking_ns = 100e3;
 
 /* A counter in the site would bounce between the threads that call it. */
 static _Thread_local int untimed;
-static _Thread_local unsigned lots;
+static _Thread_local unsigned lots, drawn; /* how many lots it has drawn, and the last */
+
+/* Of timed calls within each other. Only the outermost is a part of the program's progress. */
+static _Thread_local unsigned depth;
 
 typedef struct call {
     be_site *site;
@@ -81,8 +84,9 @@ static void note(const call *c, timed_call seen) {
     else if (be_loop_policy().phase != BE_TRYING ||
              be_level_of(facts->estimate.work_ns) == BE_LEAST_LEVEL)
         be_estimate_note(&facts->estimate, sample_ns, seen.came > 1);
-    const double work_ns = scale * facts->estimate.work_ns;
-    facts->saved_ns += seen.came > 1 ? seen.calls * (work_ns - seen.elapsed_ns) : 0;
+    const double work_ns = scale * facts->estimate.work_ns,
+                 serial_ns = facts->estimate.odd_ns > 0 ? seen.work_ns : work_ns;
+    facts->saved_ns += seen.came > 1 ? seen.calls * (serial_ns - seen.elapsed_ns) : 0;
     facts->most_came = BE_MAX(facts->most_came, seen.came);
     const unsigned level = be_level_of(facts->estimate.work_ns),
                    choice =
@@ -91,7 +95,7 @@ static void note(const call *c, timed_call seen) {
     if (atomic_load_explicit(place, memory_order_relaxed) != choice)
         atomic_store_explicit(place, (unsigned char)choice, memory_order_relaxed);
     be_unlock(&c->class->lock);
-    if (be_band_of(level) > 0)
+    if (be_band_of(level) > 0 && depth == 1)
         be_policy_see(&c->class->mark, level, work_ns, seen.calls, seen.end_ns);
 }
 
@@ -102,7 +106,8 @@ static void run_in_steps(call *c) {
     double item_ns = find_item_ns(c);
     while (!be_loop_pool() && item_ns * (double)(c->count - c->done) > BE_POOL_WORTH_NS &&
            be_loop_ask_for_pool())
-        item_ns = run_step(c, 1 + (uint64_t)fmin(looking_ns / item_ns, (double)c->count / 8));
+        item_ns = fmin(item_ns,
+                       run_step(c, 1 + (uint64_t)fmin(looking_ns / item_ns, (double)c->count / 8)));
     const uint64_t left = c->count - c->done;
     const unsigned threads = be_threads_at(be_level_of(item_ns * (double)left),
                                            be_loop_policy().reversed, BE_POOL_MAX_THREADS),
@@ -145,6 +150,10 @@ static void run_timed(const call *c, unsigned threads, unsigned calls) {
     note(c, (timed_call){elapsed_ns, work_ns, end_ns, outcome.threads, calls});
 }
 
+static void restore_depth(const unsigned *outer) {
+    depth = *outer;
+}
+
 __attribute__((noinline)) static void run_slowly(be_loop *loop, uint64_t count, uint64_t work,
                                                  be_pool_fn *fn, void *context) {
     be_site *site = loop ? __atomic_load_n(&loop->state, __ATOMIC_ACQUIRE) : NULL;
@@ -166,8 +175,10 @@ __attribute__((noinline)) static void run_slowly(be_loop *loop, uint64_t count, 
         return;
     }
     /* By lot, or a site that is called in step with the count would never be timed. */
+    const unsigned calls = sampled ? BE_MAX(1, drawn) : 1;
     if (sampled)
-        untimed = SAMPLED / 2 + (int)(be_mix(++lots) % SAMPLED);
+        untimed = (int)(drawn = SAMPLED / 2 + (unsigned)(be_mix(++lots) % SAMPLED));
+    __attribute__((cleanup(restore_depth), unused)) const unsigned outer = depth++;
     if (!choice)
         be_policy_begin(be_state_key(site->name, fn, size_class));
     /* A nested or concurrent call cannot have threads, and so has nothing to teach. */
@@ -176,7 +187,7 @@ __attribute__((noinline)) static void run_slowly(be_loop *loop, uint64_t count, 
     else if (!choice || (choice >> 1 > be_level_of(BE_POOL_WORTH_NS) && be_loop_ask_for_pool()))
         run_in_steps(&c);
     else
-        run_timed(&c, threads, sampled ? SAMPLED : 1);
+        run_timed(&c, threads, calls);
 }
 
 static inline void run(be_loop *loop, uint64_t count, uint64_t work, be_pool_fn *fn,

@@ -5,9 +5,10 @@
 #include "runtime/loop/team.h"
 
 #include <math.h>
+#include <pthread.h>
 
-/* What threads would have saved. A call too short for that counts a little, so that a second of
- * them gets its trial. */
+/* What threads would have saved. Calls too short to gain count a little: after one second of them,
+ * the pool is made for a trial. */
 static double gain_of(double work_ns) {
     const double fork_ns = 1000;
     return fmax(work_ns * (1 - 1.0 / be_loop_workers()) - fork_ns,
@@ -67,6 +68,16 @@ void be_policy_see(uint64_t *mark, unsigned level, double work_ns, unsigned call
     publish_and_unlock();
     if (wanted)
         be_loop_ask_for_pool();
+}
+
+/* A child has to earn its own pool, and has its own entry in the state. */
+static void forget_parent(void) {
+    shared.key = 0;
+    shared.guarded.gain_ns = 0;
+}
+
+__attribute__((constructor(BE_USERS_OF_FORKS_PRIORITY))) static void load(void) {
+    pthread_atfork(NULL, NULL, forget_parent);
 }
 
 __attribute__((destructor(BE_USERS_OF_FORKS_PRIORITY))) static void unload(void) {

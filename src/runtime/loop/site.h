@@ -20,8 +20,8 @@ static inline unsigned be_size_class(uint64_t count) {
 typedef struct be_class {
     atomic_uint lock;
     struct be_class_facts {
-        uint64_t
-            count; /* the work of its first call, in the site's units; 0: there has been none */
+        uint64_t count; /* of items in its first call, or that call's stated work; 0: there has been
+                           none */
         be_estimate estimate; /* for that count */
         double saved_ns;
         unsigned most_came; /* of the threads, to any call that was timed */

@@ -73,7 +73,7 @@ static bool read_file(const char *path) {
     if (!file)
         return false;
     const bool ours = !fgets(line, sizeof line, file) ||
-                      strncmp(line, FORMAT, BE_MIN(strlen(line), strlen(FORMAT))) == 0;
+                      (*line && strncmp(line, FORMAT, BE_MIN(strlen(line), strlen(FORMAT))) == 0);
     if (strcmp(line, be_textf(FORMAT "%s\n", state.machine.nodename).text) == 0)
         read_entries(file);
     fclose(file);

@@ -6,8 +6,8 @@
 static const int64_t lead_ns = 250000;
 static const int64_t longest_pause_ns = 1000000000;
 
-/* Sleeping costs the caller a few times a burst of calls, and no more than a millisecond or so.
- * Beyond these gaps that hardly shows. */
+/* Fetching data from sleeping workers takes a few times as long as their calls did, and at most
+ * about a millisecond. In longer gaps than these, that hardly shows. */
 static const int64_t busy_gap_per_burst = 32, longest_busy_gap_ns = 25000000;
 
 typedef struct stretch {

@@ -99,6 +99,7 @@ typedef struct be_rest_hints {
     atomic_int_least64_t ended_ns;                     /* 0 while the call lasts */
     atomic_int_least64_t spin_ns, rise_ns, give_up_ns; /* as in be_rest */
     atomic_uint width;                                 /* the threads that they are for */
+    atomic_int caller_clock;                           /* of its CPU time */
 } be_rest_hints;
 
 /* A fork and join moves one line out to all the workers, and one line back from each. */

@@ -95,9 +95,12 @@ static void publish_rest(be_pool *pool, unsigned threads) {
 
 /* Reading the CPU time is a system call, so short gaps go without. */
 static bool note_start(be_pool *pool, int64_t now_ns, int64_t spin_ns) {
-    if (spin_ns && now_ns - pool->predictor.ended_ns > spin_ns)
-        be_gap_predictor_note_caller(&pool->predictor, now_ns,
-                                     be_clock_ns(CLOCK_THREAD_CPUTIME_ID));
+    clockid_t clock;
+    if (spin_ns && now_ns - pool->predictor.ended_ns > spin_ns &&
+        pthread_getcpuclockid(pthread_self(), &clock) == 0) {
+        atomic_store_explicit(&pool->hints.caller_clock, clock, memory_order_relaxed);
+        be_gap_predictor_note_caller(&pool->predictor, now_ns, be_clock_ns(clock));
+    }
     return be_gap_predictor_note(&pool->predictor, now_ns, spin_ns);
 }
 

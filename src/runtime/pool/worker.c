@@ -10,6 +10,8 @@ static const int64_t least_doze_ns = 50000;
  * own.
  */
 static const int64_t first_bench_ns = 50000000, bench_ns = 200000000;
+/* How often it makes sure that a caller which was expected to compute has not gone to sleep. */
+static const int64_t looking_ns = 100000;
 static const int64_t slowest_waking_ns = 200000;
 
 enum { SPIN_ON = 0 };
@@ -21,6 +23,8 @@ typedef struct life {
     uint64_t served;
     int64_t spin_ns;  /* that the last joined call allowed */
     int64_t probe_ns; /* when to try a contended CPU again; 0: it is not contended */
+    int64_t looked_ns,
+        caller_cpu_ns; /* when it last read the caller's CPU time, and what that was */
     be_cpu_contention contention;
     be_thread_environment environment;
 } life;
@@ -71,6 +75,17 @@ static int64_t bench_until(life *self, int64_t now_ns) {
     return now_ns < self->probe_ns ? self->probe_ns : SPIN_ON;
 }
 
+static bool caller_has_stopped(life *self, int64_t ended_ns, int64_t now_ns) {
+    if (now_ns - self->looked_ns < looking_ns)
+        return false;
+    const int64_t cpu_ns =
+        be_clock_ns(atomic_load_explicit(&self->pool->hints.caller_clock, memory_order_relaxed));
+    if (self->looked_ns > ended_ns && 4 * (cpu_ns - self->caller_cpu_ns) < now_ns - self->looked_ns)
+        return true;
+    self->looked_ns = now_ns, self->caller_cpu_ns = cpu_ns;
+    return false;
+}
+
 /* When to wake from the sleep that it should now begin, or SPIN_ON. */
 static int64_t sleep_until(life *self, int64_t idle_ns, int64_t now_ns) {
     const be_rest_hints *hints = &self->pool->hints;
@@ -88,7 +103,8 @@ static int64_t sleep_until(life *self, int64_t idle_ns, int64_t now_ns) {
                : rise_ns                     ? now_ns + BE_MAX(rise_ns, 4 * least_doze_ns)
                                              : BE_FOR_EVER;
     const int64_t gap_ns = now_ns - ended_ns;
-    if (gap_ns < hint(&hints->spin_ns))
+    if (gap_ns < hint(&hints->spin_ns) &&
+        (gap_ns < self->pool->spin_ns || !caller_has_stopped(self, ended_ns, now_ns)))
         return SPIN_ON;
     if (gap_ns < rise_ns - least_doze_ns)
         return ended_ns + rise_ns;
