@@ -159,17 +159,27 @@ static double fault_price_ns(const be_evidence *evidence, const be_probe_process
 
 static const char keep_memory[] = "Allocate the memory once and use it again";
 
+/* One thread may allocate a block that a whole team then touches. The main thread's share of the
+ * faults shows that. */
+static double faulting_threads(const be_trace *trace, const be_probe_process *process) {
+    const double running = (double)(process->user_ns + process->system_ns) /
+                           fmax(1, be_trace_ns(trace, process->begin, process->end));
+    return fmax(1, fmin((double)process->faults / fmax(1, (double)process->main_faults), running));
+}
+
 static be_cost fault_cost(const be_evidence *evidence, const be_process_sums *sums,
                           const be_line *line) {
     be_cost cost = {.calls = BE_SUM(line, calls),
                     .slow_bytes = BE_SUM(line, slow_bytes),
                     .remedy = be_textf(keep_memory)};
     BE_EACH_SITE(site, line) {
-        cost.ns +=
-            (double)site->slow_bytes / fmax(1, evidence->prices.fault_bytes) *
-            fault_price_ns(evidence, be_process_of(evidence->trace, site), BE_SUMS_OF(sums, site));
+        const be_probe_process *process = be_process_of(evidence->trace, site);
+        cost.ns += (double)site->slow_bytes / fmax(1, evidence->prices.fault_bytes) *
+                   fault_price_ns(evidence, process, BE_SUMS_OF(sums, site)) /
+                   fmax(be_threads_at_once(line),
+                        be_processes_at_once(line) * faulting_threads(evidence->trace, process));
     }
-    cost.saving_ns = cost.ns /= be_threads_at_once(line);
+    cost.saving_ns = cost.ns;
     return cost;
 }
 

@@ -126,7 +126,7 @@ static void print_text(const answer *a) {
     if (a->has_pragma)
         be_row(rows, "with OpenMP\t%s", be_pragma_text(&a->pragma, a->question.size).text);
     const be_key *key = &tuning->key;
-    be_row(rows, "tuned for\ta gap of %s between calls, a %s cache%s%s",
+    be_row(rows, "tuned for\ta gap of %s between calls, %s data%s%s",
            be_format_ns(key->pattern.gap_ns).text, be_cache_names[key->pattern.cache],
            *key->parameters.text ? ", " : "", key->parameters.text);
     be_print_rows(stdout, rows, "  ");
@@ -200,11 +200,11 @@ static be_status respond(const cli_options *options, const cli_profile *profile,
         return cli_print_json(json, error);
     }
     json_decref(warnings);
-    print_text(a);
-    if (fresh) {
+    if (fresh)
         print_text(fresh);
+    print_text(a);
+    if (fresh)
         puts(BE_PATTERNS_EXPLAINED);
-    }
     return BE_OK;
 }
 

@@ -82,6 +82,8 @@ void be_note_usage(void) {
     be_probe.process->system_ns = ns_between(inherited.ru_stime, usage.ru_stime);
     be_probe.process->faults = (uint64_t)(usage.ru_minflt - inherited.ru_minflt);
     be_probe.process->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
+    getrusage(RUSAGE_THREAD, &usage);
+    be_probe.process->main_faults = (uint64_t)BE_MAX(0, usage.ru_minflt - inherited.ru_minflt);
 }
 
 uint32_t be_generation(void) {

@@ -60,6 +60,7 @@ typedef struct be_probe_process {
     uint64_t main_handle; /* its main thread's, as a site has it */
     uint64_t begin, end;  /* the end is 0 if it was killed, or replaced by exec */
     uint64_t user_ns, system_ns, faults, peak_bytes;
+    uint64_t main_faults;       /* of the thread that ended it */
     uint64_t delays[BE_DELAYS]; /* how much sooner it would have ended without each */
     be_thread_time main_thread;
     uint64_t cuda_begin, cuda_end; /* the second is 0 unless all the GPU's records have come */

@@ -24,7 +24,7 @@ test_tuning_keeps_other_workloads_and_records_the_pattern() {
     holds '.workloads.roots | .gap_ns == 200000 and .cache == "cold"'
     [[ -e $(echo cache/breakeven/profile-*.json) ]]
     expect 0 breakeven advise "$BUILD/examples/roots.so" --size 10
-    has out "a gap of 200 µs between calls, a cold cache"
+    has out "a gap of 200 µs between calls, cold data"
 }
 
 test_entries_are_keyed_by_parameters_and_pattern() {

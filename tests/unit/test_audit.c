@@ -216,6 +216,16 @@ static void faults_that_no_line_explains_are_a_cost_of_their_own(void **state) {
     expect_cost(m, 0, 40, 40);
 }
 
+static void faults_that_a_team_shares_count_once(void **state) {
+    made_up *m = *state;
+    add_site(m, BE_PAGE_FAULTS, 3, 1, 100)->slow_bytes = 409600000;
+    be_probe_process *process = m->table->processes;
+    process->faults = 100000, process->main_faults = 25000;
+    process->user_ns = 3600000000, process->system_ns = 400000000;
+    analyse(m);
+    expect_cost(m, 3, 25, 25);
+}
+
 static void memory_that_is_never_touched_costs_nothing(void **state) {
     made_up *m = *state;
     add_site(m, BE_PAGE_FAULTS, 3, 1, 100)->slow_bytes = 4096000000;
@@ -378,6 +388,7 @@ int main(void) {
         TEST(the_two_sides_of_a_hand_over_are_one_cost),
         TEST(only_a_regions_short_calls_are_promised_a_gain),
         TEST(faults_that_no_line_explains_are_a_cost_of_their_own),
+        TEST(faults_that_a_team_shares_count_once),
         TEST(memory_that_is_never_touched_costs_nothing),
         TEST(faults_after_a_fork_are_not_taken_for_memory_that_was_given_back),
         TEST(nothing_is_promised_for_what_a_busy_main_thread_leaves_aside),

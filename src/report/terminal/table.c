@@ -50,7 +50,7 @@ static be_text take_line(char *cell, size_t width) {
     return line;
 }
 
-/* Headings give way first, and then the widest column. No word is cut. */
+/* Headings give way first, to about two lines, and then the widest column. No word is cut. */
 static void lay_out(const json_t *rows, size_t room, size_t *widths) {
     size_t bodies[MOST_COLUMNS] = {0}, words[MOST_COLUMNS] = {0}, total = 0;
     const json_t *row;
@@ -60,7 +60,7 @@ static void lay_out(const json_t *rows, size_t room, size_t *widths) {
         for (size_t i = 0; i < all.count; i++) {
             const size_t width = be_text_width(all.at[i].text);
             widths[i] = BE_MAX(widths[i], width);
-            bodies[i] = row_at ? BE_MAX(bodies[i], width) : 0;
+            bodies[i] = row_at ? BE_MAX(bodies[i], width) : 2 * width / 3;
             while (*all.at[i].text) {
                 const size_t word = be_text_width(take_line(all.at[i].text, 0).text);
                 words[i] = BE_MAX(words[i], word);
