@@ -149,12 +149,12 @@ static void threads_are_pinned_and_the_caller_is_restored(void **state) {
 typedef struct mover {
     be_pool *pool;
     be_mask home[2];
-    int misplaced;
+    int turns, misplaced;
 } mover;
 
 static void *visit_both_cpus(void *data) {
     mover *m = data;
-    for (int turn = 1; turn < 5; turn++) {
+    for (int turn = 1; turn <= m->turns; turn++) {
         be_mask seen[2];
         usleep(2000);
         be_mask_set(pthread_self(), &m->home[turn % 2]);
@@ -169,7 +169,7 @@ static void a_worker_leaves_its_cpu_to_a_caller_unless_the_process_is_narrowed_t
     be_mask_get(pthread_self(), &before);
     if (be_mask_count(&before) < 2)
         skip();
-    mover m = {make_pool(2, -1)};
+    mover m = {make_pool(2, -1), .turns = 4};
     pthread_t caller;
     be_pool_enter(m.pool);
     be_pool_for(m.pool, 0, 2, 0, note_mask, m.home);
@@ -177,6 +177,14 @@ static void a_worker_leaves_its_cpu_to_a_caller_unless_the_process_is_narrowed_t
     assert_int_equal(pthread_create(&caller, NULL, visit_both_cpus, &m), 0);
     pthread_join(caller, NULL);
     assert_int_equal(m.misplaced, 0);
+    /* The worker is on the CPU that entering pins the caller to. */
+    m.turns = 1;
+    assert_int_equal(pthread_create(&caller, NULL, visit_both_cpus, &m), 0);
+    pthread_join(caller, NULL);
+    be_pool_enter(m.pool);
+    be_pool_for(m.pool, 0, 2, 0, note_mask, seen);
+    be_pool_leave(m.pool);
+    assert_memory_equal(seen, m.home, sizeof seen);
     usleep(2000);
     be_mask_set(pthread_self(), &m.home[1]);
     be_pool_for(m.pool, 0, 2, 0, note_mask, seen);

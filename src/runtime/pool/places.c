@@ -50,12 +50,14 @@ static bool is_only_on(const be_mask *mask, unsigned cpu) {
 
 /* Someone may have narrowed the whole process since, as `taskset -a` does, and a worker must then
  * stay where they have put it. That gives all threads one mask. So it has not happened if the
- * worker is where the pool left it, and another thread has a different mask. */
+ * worker is where the pool left it, and another thread has a different mask. A caller that a pool
+ * has pinned to worker 0's CPU counts by the mask that it had before. */
 static bool may_move(const be_pool *pool, unsigned index, be_mask *mask) {
     const unsigned cpu = pool->workers[index].bound_cpu, other = index == 1 ? pool->threads - 1 : 1;
     if (!be_mask_get(pool->workers[index].thread, mask) || !is_only_on(mask, cpu))
         return false;
-    return (be_mask_get(pthread_self(), mask) && !is_only_on(mask, cpu)) ||
+    return ((cpu == pool->caller_cpu ? be_mask_unentered : be_mask_get)(pthread_self(), mask) &&
+            !is_only_on(mask, cpu)) ||
            (be_mask_get(pool->workers[other].thread, mask) && !is_only_on(mask, cpu)) ||
            (be_mask_of_main(mask) && !is_only_on(mask, cpu));
 }
