@@ -25,6 +25,7 @@
 # CUDA=0         leave CUDA out although nvcc is there
 # OPENMP=0 TBB=0 leave those executors out
 # CUDA_ARCH=...  such as "80 90", or all-major; the default is this machine's GPUs
+# TEST_JOBS=N    run N test suites at once
 # REQUIRE_GPU=1  fail the GPU tests instead of skipping them
 
 BUILD ?= build
