@@ -96,7 +96,7 @@ static void learn(run *r, unsigned site, unsigned threads, double took_ns) {
     if (r->learner.phase != BE_TRYING || be_level_of(estimate->work_ns) == BE_LEAST_LEVEL)
         be_estimate_note(
             estimate,
-            threads > 1 ? be_parallel_work_ns(took_ns, took_ns * threads, fmax(callers_ns, 500))
+            threads > 1 ? be_parallel_work_ns(took_ns * threads, threads, fmax(callers_ns, 500))
                         : took_ns,
             threads > 1);
     const unsigned level = be_level_of(estimate->work_ns);

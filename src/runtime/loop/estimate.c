@@ -28,6 +28,6 @@ void be_estimate_note(be_estimate *estimate, double work_ns, bool parallel) {
     }
 }
 
-double be_parallel_work_ns(double elapsed_ns, double pools_ns, double callers_ns) {
-    return fmax(fmin(callers_ns, pools_ns), pools_ns * (1 - most_overhead_ns / elapsed_ns));
+double be_parallel_work_ns(double pools_ns, unsigned threads, double callers_ns) {
+    return fmax(fmin(callers_ns, pools_ns), pools_ns - threads * most_overhead_ns);
 }

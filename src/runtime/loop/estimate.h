@@ -20,8 +20,8 @@ static inline be_estimate be_estimate_from(double work_ns) {
 
 void be_estimate_note(be_estimate *estimate, double work_ns, bool parallel);
 
-/* The work of a parallel call. The pool's figure includes every thread's overhead, which is most of
- * a short call. The pace of the caller's first range has none, but misses uneven work. */
-double be_parallel_work_ns(double elapsed_ns, double pools_ns, double callers_ns);
+/* The work of a call on the pool. The pool's figure includes every thread's overhead, which is most
+ * of a short call. The pace of the caller's first range has none, but misses uneven work. */
+double be_parallel_work_ns(double pools_ns, unsigned threads, double callers_ns);
 
 #endif

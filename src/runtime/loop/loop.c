@@ -144,9 +144,9 @@ static void run_timed(const call *c, unsigned threads, unsigned calls) {
                                         : (c->fn(c->context, 0, c->count, 0), (be_pool_outcome){0});
     const int64_t end_ns = be_now_ns();
     const double elapsed_ns = (double)(end_ns - start_ns),
-                 work_ns = outcome.threads > 1 ? be_parallel_work_ns(elapsed_ns, outcome.work_ns,
-                                                                     job.item_ns * (double)c->count)
-                                               : elapsed_ns;
+                 work_ns = outcome.threads ? be_parallel_work_ns(outcome.work_ns, outcome.threads,
+                                                                 job.item_ns * (double)c->count)
+                                           : elapsed_ns;
     note(c, (timed_call){elapsed_ns, work_ns, end_ns, outcome.threads, calls});
 }
 
