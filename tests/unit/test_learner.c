@@ -129,7 +129,7 @@ static double run_steps(run *r, const program *p, int steps, const unsigned *fix
 
 /* A first call is cold. */
 static run start(const program *p, uint64_t seed) {
-    run r = {.random.seed = seed, .now_ns = 1};
+    run r = {.random.seed = seed, .now_ns = 1, .learner.began_ns = 1};
     for (unsigned site = 0; site < MOST_SITES; site++)
         r.estimates[site] = be_estimate_from(p->work_ns[site % count_sites(p)] + 5e3);
     return r;

@@ -48,8 +48,9 @@ static bool is_due(be_learner *l, unsigned choice, unsigned bands, unsigned choi
                    int64_t now_ns) {
     struct be_last_trial *last = &l->tried[choice];
     if (!last->ended_ns) {
-        *last = (struct be_last_trial){now_ns, 2};
-        return (l->reversed & bands) == bands;
+        *last = (struct be_last_trial){l->began_ns, 2};
+        if ((l->reversed & bands) == bands)
+            return true;
     }
     const double busy = fmin(1, rule.gap_factor * l->lap_work_ns / l->lap_ns),
                  loss_ns = last->loss * work_in(l, bands) +

@@ -38,6 +38,8 @@ typedef enum be_learning { BE_RESTING, BE_SURVEYING, BE_TRYING } be_learning;
 typedef struct be_learner {
     unsigned reversed;
     be_learning phase; /* unless it rests, it has to see every call above band 0 */
+    int64_t
+        began_ns; /* in: when the first call ended. The time before the pool also pays for trials */
     int64_t resting_until_ns;
     be_laps laps;
     double work_ns[BE_BANDS]; /* so far in this lap */

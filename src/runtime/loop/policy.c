@@ -61,8 +61,10 @@ void be_policy_see(uint64_t *mark, unsigned level, double work_ns, unsigned call
     if (!lock())
         return;
     const be_pool *pool = be_loop_pool();
+    be_learner *learner = &shared.guarded.learner;
+    learner->began_ns = learner->began_ns ? learner->began_ns : end_ns;
     if (be_pool_threads(pool) > 1)
-        be_learner_see(&shared.guarded.learner, mark, level, work_ns, end_ns);
+        be_learner_see(learner, mark, level, work_ns, end_ns);
     shared.guarded.gain_ns += gained_ns;
     const bool wanted = !pool && shared.guarded.gain_ns >= BE_POOL_WORTH_NS;
     publish_and_unlock();
