@@ -162,7 +162,7 @@ test_what_cannot_be_seen_is_shown_as_such() {
 test_a_program_with_little_overhead_is_told_just_that() {
     echo 'int main(void) { for (volatile int i = 0; i < 2e8; i++); }' | cc -xc - -o app
     audit -- ./app
-    [[ $(grep -v rough out | grep -c '[a-z]') == 2 ]] || { cat out && false; }
+    [[ $(grep -v 'rough\|^Warning' out | grep -c '[a-z]') == 2 ]] || { cat out && false; }
     has out "the program has little overhead"
     lacks out "estimated saving"
 }

@@ -46,10 +46,14 @@ static void plot_breakdown(be_section *section, const json_t *audit) {
 /* The key has only the shades that are used, in the order in which they come. */
 static size_t kind_of(be_rows *chart, be_shade shade) {
     static const char *const names[BE_SHADES][2] = {
-        [BE_SHADE_RUNNING] = {"own code", BE_GREEN}, [BE_SHADE_WAITING] = {"waiting", BE_PALE},
-        [BE_SHADE_CREATING] = {"creating", BE_ROSE}, [BE_SHADE_LOCK] = {"lock", BE_WINE},
-        [BE_SHADE_REGION] = {"OpenMP", BE_TEAL},     [BE_SHADE_CUDA] = {"CUDA call", BE_SAND},
-        [BE_SHADE_KERNEL] = {"kernel", BE_INDIGO},   [BE_SHADE_COPY] = {"copy", BE_CYAN}};
+        [BE_SHADE_RUNNING] = {"own code, or unseen sleep", BE_GREEN},
+        [BE_SHADE_WAITING] = {"waiting", BE_PALE},
+        [BE_SHADE_CREATING] = {"creating", BE_ROSE},
+        [BE_SHADE_LOCK] = {"lock", BE_WINE},
+        [BE_SHADE_REGION] = {"OpenMP", BE_TEAL},
+        [BE_SHADE_CUDA] = {"CUDA call", BE_SAND},
+        [BE_SHADE_KERNEL] = {"kernel", BE_INDIGO},
+        [BE_SHADE_COPY] = {"copy", BE_CYAN}};
     size_t kind = 0;
     while (chart->kinds[kind] && chart->kinds[kind] != names[shade][0])
         kind++;
