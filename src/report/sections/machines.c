@@ -91,8 +91,8 @@ static void present_contests(const be_machines *all, be_section *section, json_t
                lead > 1 ? be_textf("%c, %s×", 'A' + (int)be_json_number_at(contest, "fastest"),
                                    be_format_number(lead).text)
                               .text
-               : lead ? "not clearly"
-                      : "–");
+               : lead > 0 ? "not clearly"
+                          : "–");
         json_array_append_new(contests, contest);
     }
     for (size_t side = 0; rows && side < all->count; side++)
