@@ -107,6 +107,29 @@ test_the_report_names_no_threads_that_never_came() {
     lacks err threads
 }
 
+test_short_loops_within_one_long_serial_call_get_threads() {
+    (($(nproc) > 1)) || skip
+    cat >nested.c <<'C'
+#include <breakeven/loop.h>
+static _Atomic int helped;
+static void inner(void *c, uint64_t begin, uint64_t end, unsigned worker) {
+    for (volatile uint64_t i = begin; i < end; i++);
+    helped |= worker > 0;
+}
+static void outer(void *c, uint64_t begin, uint64_t end, unsigned worker) {
+    static be_loop loop = BE_LOOP_INIT("inner");
+    for (int call = 0; call < 100000 && !helped; call++) be_loop_for(&loop, 20000, inner, 0);
+}
+int main(void) {
+    static be_loop loop = BE_LOOP_INIT("outer");
+    be_loop_for(&loop, 1, outer, 0);
+    return !helped;
+}
+C
+    build_program nested.c -o nested
+    ./nested
+}
+
 test_a_forked_child_earns_its_own_pool() {
     (($(nproc) > 1)) || skip
     cat >child.c <<'C'

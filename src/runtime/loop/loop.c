@@ -24,7 +24,7 @@ static const double looking_ns = 100e3;
 static _Thread_local int untimed;
 static _Thread_local unsigned lots, drawn; /* how many lots it has drawn, and the last */
 
-/* Of timed calls within each other. Only the outermost is a part of the program's progress. */
+/* How deeply timed calls are nested. Only the outermost is a part of the program's progress. */
 static _Thread_local unsigned depth;
 
 typedef struct call {
@@ -95,8 +95,8 @@ static void note(const call *c, timed_call seen) {
     if (atomic_load_explicit(place, memory_order_relaxed) != choice)
         atomic_store_explicit(place, (unsigned char)choice, memory_order_relaxed);
     be_unlock(&c->class->lock);
-    if (be_band_of(level) > 0 && depth == 1)
-        be_policy_see(&c->class->mark, level, work_ns, seen.calls, seen.end_ns);
+    if (be_band_of(level) > 0)
+        be_policy_see(depth == 1 ? &c->class->mark : NULL, level, work_ns, seen.calls, seen.end_ns);
 }
 
 /* A program may call a huge loop only once, so such a call takes the pool as soon as it is there.
@@ -138,10 +138,12 @@ static void run_watched(void *context, uint64_t begin, uint64_t end, unsigned wo
 static void run_timed(const call *c, unsigned threads, unsigned calls) {
     watched_job job = {c->fn, c->context, 0};
     const int64_t start_ns = be_now_ns();
-    const be_pool_outcome outcome = threads > 1
-                                        ? be_pool_share(be_loop_pool(), &c->class->pool_site,
-                                                        threads, c->count, run_watched, &job)
-                                        : (c->fn(c->context, 0, c->count, 0), (be_pool_outcome){0});
+    be_pool_outcome outcome = {0};
+    if (threads > 1)
+        outcome = be_pool_share(be_loop_pool(), &c->class->pool_site, threads, c->count,
+                                run_watched, &job);
+    else
+        c->fn(c->context, 0, c->count, 0);
     const int64_t end_ns = be_now_ns();
     const double elapsed_ns = (double)(end_ns - start_ns),
                  work_ns = outcome.threads ? be_parallel_work_ns(outcome.work_ns, outcome.threads,

@@ -63,7 +63,7 @@ void be_policy_see(uint64_t *mark, unsigned level, double work_ns, unsigned call
     const be_pool *pool = be_loop_pool();
     be_learner *learner = &shared.guarded.learner;
     learner->began_ns = learner->began_ns ? learner->began_ns : end_ns;
-    if (be_pool_threads(pool) > 1)
+    if (mark && be_pool_threads(pool) > 1)
         be_learner_see(learner, mark, level, work_ns, end_ns);
     shared.guarded.gain_ns += gained_ns;
     const bool wanted = !pool && shared.guarded.gain_ns >= BE_POOL_WORTH_NS;

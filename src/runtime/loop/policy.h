@@ -25,7 +25,8 @@ be_policy be_loop_policy(void);
  */
 void be_policy_begin(uint64_t key);
 
-/* A call above band 0, which stands for so many. */
+/* A call above band 0, which stands for so many. With no mark it only counts towards making the
+ * pool. */
 void be_policy_see(uint64_t *mark, unsigned level, double work_ns, unsigned calls, int64_t end_ns);
 
 #endif
