@@ -77,14 +77,13 @@ test_the_state_is_kept_and_a_bad_file_does_no_harm() {
     [[ $(cat state) =~ ^"breakeven-loop-state 1 $(uname -n)"$'\n'[0-9]+" 2 "[0-9]+$ ]]
     # It starts from a file that says that no call should have threads, and soon tries them anyway.
     sed -E '2s/[0-9]+$/252/' state >serial
-    read -r helped _ < <(cp serial state && ./rows 6 10)
-    ((helped == 0))
-    read -r helped _ < <(./rows 600 10)
-    ((helped > 0))
+    cp serial state
+    [[ $(./rows 6 10) == "0 "* ]]
+    soon sh -c 'cp serial state && ./rows 600 10 | grep -v "^0 "'
     for damage in '1s/$/x/' '2s/ 2 / 3 /' '2s/^/1/' '2s/$/z/' d; do
         sed -E "$damage" serial >state
-        read -r helped _ < <(./rows 12 10)
-        ((helped > 0)) || { echo "$damage" && false; }
+        ./rows 12 10 >/dev/null
+        [[ $(sed -n 2p state) == *" 2 0" ]] || { echo "$damage" && false; }
         [[ $(head -1 state) == "breakeven-loop-state 1 $(uname -n)" ]]
     done
     for other in 'my thesis' 'breakeven-loop-state 2 2 x' '\0data'; do
