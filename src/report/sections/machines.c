@@ -1,7 +1,6 @@
 #include "report/sections/machines.h"
 
 #include "records/traits.h"
-#include "report/plot/palette.h"
 #include "report/plot/rows.h"
 #include "report/sections/answers.h"
 #include "report/sections/machines_plots.h"
@@ -161,10 +160,7 @@ static void present_overheads(const be_machines *all, be_section *section) {
     }
     be_rows chart = {.x = {.label = "time; left is faster", .unit = BE_UNIT_NS}};
     be_text names[BE_MAX_SIDES];
-    for (size_t i = 0; i < all->count; i++) {
-        names[i] = be_machine_name(all, i);
-        chart.kinds[i] = names[i].text, chart.colours[i] = be_nth_colour((int)i);
-    }
+    be_key_by_machine(all, names, &chart);
     const char *label;
     json_object_foreach(labels, label, unused) {
         be_path row = be_pathf("%s", label);

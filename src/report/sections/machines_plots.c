@@ -12,6 +12,13 @@ be_text be_machine_name(const be_machines *all, size_t side) {
                     be_machine_brief(json_object_get(all->results[side].header, "machine")).text);
 }
 
+void be_key_by_machine(const be_machines *all, be_text *names, be_rows *chart) {
+    for (size_t i = 0; i < all->count; i++) {
+        names[i] = be_machine_name(all, i);
+        chart->kinds[i] = names[i].text, chart->colours[i] = be_nth_colour((int)i);
+    }
+}
+
 bool be_has_work(const be_match *match) {
     return strcmp(match->name, "empty") != 0 && strcmp(match->name, "empty" BE_FRESH_SUFFIX) != 0;
 }
@@ -22,10 +29,7 @@ void be_plot_leads(const be_machines *all, be_section *section) {
               .unit = BE_UNIT_TIMES},
         .level = 1};
     be_text names[BE_MAX_SIDES];
-    for (size_t i = 0; i < all->count; i++) {
-        names[i] = be_machine_name(all, i);
-        chart.kinds[i] = names[i].text, chart.colours[i] = be_nth_colour((int)i);
-    }
+    be_key_by_machine(all, names, &chart);
     be_match match;
     for (size_t index = 0; be_match_at(all, index, &match); index++) {
         if (!match.best[0] || !be_has_work(&match))

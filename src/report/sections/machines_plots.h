@@ -3,10 +3,14 @@
 #define BE_REPORT_SECTIONS_MACHINES_PLOTS_H
 
 #include "compare/machines.h"
+#include "report/plot/rows.h"
 #include "report/section.h"
 
 /* "A: 16 CPUs of AMD EPYC 7763, with no GPU" */
 be_text be_machine_name(const be_machines *all, size_t side);
+
+/* Gives each machine a name and a colour in the chart's key. The chart points into `names`. */
+void be_key_by_machine(const be_machines *all, be_text *names, be_rows *chart);
 
 /* False for the empty workload, whose sizes mean nothing. */
 bool be_has_work(const be_match *match);
